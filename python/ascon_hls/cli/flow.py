@@ -1,0 +1,59 @@
+"""The commands of the open flow: rtl and synth."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+from pathlib import Path
+
+from ascon_hls import config
+
+
+def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    rtl = commands.add_parser("rtl", help="lower the kernel to Verilog")
+    synth = commands.add_parser("synth", help="report the kernel's area, depth and measured clocks")
+    for parser in (rtl, synth):
+        parser.add_argument(
+            "--config", default=config.DEFAULT, help="a preset with optional overrides (default: %(default)s)"
+        )
+    rtl.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="where to write ascon_core.v")
+    rtl.set_defaults(run=_rtl)
+    synth.add_argument("--route", action="store_true", help="also place and route on an ECP5, for a clock")
+    synth.add_argument("--no-clocks", action="store_true", help="skip the RTL simulation that counts clocks")
+    synth.add_argument("--json", action="store_true", help="print JSON")
+    synth.add_argument(
+        "--timeout", type=_seconds, default=1800, metavar="SECONDS", help="for each tool (default: %(default)s)"
+    )
+    synth.set_defaults(run=_synth)
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds <= 1e6:
+        raise argparse.ArgumentTypeError(f"expected more than 0 and at most 1000000 seconds, not {text!r}")
+    return seconds
+
+
+def _rtl(arguments: argparse.Namespace) -> int:
+    from ascon_hls.flow import rtl
+
+    lowered = rtl.verilog(arguments.config)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    target = arguments.output / lowered.name
+    target.write_bytes(lowered.read_bytes())
+    print(target)
+    return 0
+
+
+def _synth(arguments: argparse.Namespace) -> int:
+    from ascon_hls.flow import figures
+
+    found = figures.collect(
+        arguments.config, clocks=not arguments.no_clocks, route=arguments.route, timeout=arguments.timeout
+    )
+    print(json.dumps(found, indent=2) if arguments.json else figures.describe(found))
+    return 0
