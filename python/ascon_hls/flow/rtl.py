@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from ascon_hls import cache, sources
@@ -41,3 +43,19 @@ def verilog_files(design: Config | str | Path) -> list[Path]:
     if not files:
         raise ValueError(f"{design} holds no Verilog files")
     return files
+
+
+def top_module(files: Iterable[Path]) -> str:
+    """The module that has the kernel's ports and that no other module instantiates."""
+    text = re.sub(r"//[^\n]*|/\*.*?\*/", " ", "\n".join(f.read_text(errors="replace") for f in files), flags=re.S)
+    modules = dict(re.findall(r"\bmodule\s+(\w+)(.*?)\bendmodule\b", text, re.S))
+    tops = [
+        name
+        for name, body in modules.items()
+        if all(re.search(rf"\b{port}\b", body) for port in ("ap_clk", "s_axis_TDATA", "m_axis_TDATA"))
+        and not any(re.search(rf"\b{name}\s+(?:#|\w+\s*\()", other) for other in modules.values())
+    ]
+    if len(tops) != 1:
+        found = f"several: {', '.join(tops)}" if tops else "none"
+        raise ValueError(f"the Verilog needs one top module with the ports ap_clk, s_axis and m_axis, but has {found}")
+    return str(tops[0])

@@ -1,0 +1,112 @@
+// Drives the stream ports of a core, native or Verilated, in the same way clock for clock.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+
+#pragma GCC visibility push(default)
+#include "model.h"
+#pragma GCC visibility pop
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "beats are copied to words in the host's byte order");
+
+namespace ascon_model_detail {
+
+constexpr size_t beat_bytes = 16;
+constexpr uint16_t full_keep = 0xFFFF;
+constexpr unsigned reset_clocks = 16;
+
+// The forward signals of one AXI-Stream port.
+struct Stream {
+    uint64_t data[2];
+    uint16_t keep;
+    bool last;
+    bool valid;
+};
+
+// A Core has:
+//   void reset();                  holds ap_rst_n low for reset_clocks clocks
+//   bool clock(const Stream& input, bool output_ready, Stream& output);
+//                                  one clock; gives s_axis_TREADY and m_axis as they were before the edge
+//   const char* violation() const; the AXI-Stream rule that it broke, or null
+template <typename Core>
+class Driver {
+public:
+    Driver() { core_.reset(); }
+
+    void set_stalls(uint64_t seed, unsigned input_percent, unsigned output_percent) {
+        random_ = seed;
+        input_threshold_ = (uint64_t{input_percent} << 32) / 100;
+        output_threshold_ = (uint64_t{output_percent} << 32) / 100;
+    }
+
+    int run(ascon_model_io& shared, uint64_t max_clocks) {
+        ascon_model_io io = shared;  // A copy stays in registers, as the output buffer cannot alias it.
+        for (; max_clocks != 0 && !done(io) && !core_.violation(); --max_clocks) clock(io);
+        shared = io;
+        if (core_.violation()) return ASCON_MODEL_VIOLATION;
+        return done(io) ? ASCON_MODEL_DONE : ASCON_MODEL_CLOCK_LIMIT;
+    }
+
+    uint64_t clocks() const { return clocks_; }
+    const char* error() const { return core_.violation() ? core_.violation() : ""; }
+
+private:
+    static constexpr uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+
+    static bool done(const ascon_model_io& io) { return io.input_done >= io.input_size && io.output_ended; }
+
+    // SplitMix64.
+    uint64_t draw() {
+        uint64_t z = random_ += golden_ratio;
+        z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9;
+        z = (z ^ z >> 27) * 0x94D049BB133111EB;
+        return z ^ z >> 31;
+    }
+
+    void clock(ascon_model_io& io) {
+        const uint64_t dice = (input_threshold_ | output_threshold_) != 0 ? draw() : 0;
+        const size_t left = io.input_size - std::min(io.input_done, io.input_size);
+
+        // Lanes that carry nothing carry junk, so a core that depends on them gives wrong results.
+        const uint64_t junk = ++clocks_ * golden_ratio;
+        Stream input{{junk, ~junk}, static_cast<uint16_t>(junk >> 48), (junk >> 47 & 1) != 0, false};
+        // A beat that is on offer stays so until it is taken.
+        if (left != 0 && (offering_ || (dice & 0xFFFFFFFF) >= input_threshold_)) {
+            input.valid = true;
+            input.last = left <= beat_bytes;
+            input.keep = full_keep;
+            if (left >= beat_bytes) {
+                std::memcpy(input.data, io.input + io.input_done, beat_bytes);
+            } else {
+                uint64_t partial[2] = {junk, ~junk};
+                std::memcpy(partial, io.input + io.input_done, left);
+                std::memcpy(input.data, partial, beat_bytes);
+                input.keep = static_cast<uint16_t>((1U << left) - 1);
+            }
+        }
+        const bool has_room = !io.output_ended && io.output_done + beat_bytes <= io.output_capacity;
+        const bool output_ready = has_room && dice >> 32 >= output_threshold_;
+
+        Stream output;
+        const bool input_ready = core_.clock(input, output_ready, output);
+
+        offering_ = input.valid && !input_ready;
+        if (input.valid && input_ready) io.input_done += std::min(left, size_t{beat_bytes});
+        if (output.valid && output_ready) {
+            std::memcpy(io.output + io.output_done, output.data, beat_bytes);
+            io.output_done += beat_bytes;
+            io.output_ended = output.last;
+        }
+    }
+
+    Core core_;
+    uint64_t clocks_ = 0;
+    uint64_t random_ = 0;
+    uint64_t input_threshold_ = 0;
+    uint64_t output_threshold_ = 0;
+    bool offering_ = false;
+};
+
+}  // namespace ascon_model_detail

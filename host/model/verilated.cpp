@@ -1,0 +1,77 @@
+// The kernel's Verilog, from the open flow or from Vitis, as simulated by Verilator.
+#include <verilated.h>
+
+#include <new>
+
+#include "Vcore.h"
+#include "driver.hpp"
+#include "handshake.hpp"
+
+// Verilator's runtime asks for the time, which nothing here uses.
+double sc_time_stamp() { return 0; }
+
+namespace ascon_model_detail {
+
+class VerilatedCore {
+public:
+    void reset() {
+        top_.ap_rst_n = 0;
+        for (unsigned i = 0; i < reset_clocks; ++i) {
+            settle(Stream{}, false);
+            rise();
+        }
+        top_.ap_rst_n = 1;
+    }
+
+    bool clock(const Stream& input, bool output_ready, Stream& output) {
+        settle(input, output_ready);
+        for (unsigned i = 0; i < 2; ++i) {
+            output.data[i] = top_.m_axis_TDATA[2 * i] | uint64_t{top_.m_axis_TDATA[2 * i + 1]} << 32;
+        }
+        output.keep = top_.m_axis_TKEEP;
+        output.last = top_.m_axis_TLAST != 0;
+        output.valid = top_.m_axis_TVALID != 0;
+        checker_.observe(output, output_ready);
+        const bool input_ready = top_.s_axis_TREADY != 0;
+        rise();
+        return input_ready;
+    }
+
+    const char* violation() const { return checker_.violation(); }
+
+private:
+    void settle(const Stream& input, bool output_ready) {
+        for (unsigned i = 0; i < 4; ++i) {
+            top_.s_axis_TDATA[i] = static_cast<uint32_t>(input.data[i / 2] >> 32 * (i % 2));
+        }
+        top_.s_axis_TKEEP = input.keep;
+        top_.s_axis_TSTRB = input.keep;
+        top_.s_axis_TLAST = input.last;
+        top_.s_axis_TVALID = input.valid;
+        top_.m_axis_TREADY = output_ready;
+        top_.ap_clk = 0;
+        top_.eval();
+    }
+
+    void rise() {
+        top_.ap_clk = 1;
+        top_.eval();
+    }
+
+#if VERILATOR_VERSION_INTEGER >= 5000000
+    // By default each context would start a thread for every processor.
+    struct Context : VerilatedContext {
+        Context() { threads(1); }
+    } context_;
+    Vcore top_{&context_};
+#else
+    Vcore top_;
+#endif
+    HandshakeChecker checker_;
+};
+
+}  // namespace ascon_model_detail
+
+struct ascon_model : ascon_model_detail::Driver<ascon_model_detail::VerilatedCore> {};
+
+#include "exports.inc"

@@ -1,0 +1,90 @@
+"""Builds the RTL model: the kernel's Verilog in Verilator, behind the interface of host/model/model.h."""
+
+from __future__ import annotations
+
+import functools
+import re
+from pathlib import Path
+
+from ascon_hls import cache, models, sources, tools
+from ascon_hls.config import Config
+from ascon_hls.flow import rtl
+
+_VERILATOR_OPTIONS = "--cc --prefix Vcore -DSYNTHESIS -Wno-fatal -Wno-lint -Wno-style --x-initial 0 --x-assign 0"
+_CXX_OPTIONS = ("-std=c++17", "-w", "-Og", "-pthread", *models.LIBRARY_OPTIONS)
+_RUNTIME_SOURCES = ("verilated.cpp", "verilated_threads.cpp")
+_READ_ROM = re.compile(r'\$readmemh\s*\(\s*"([^"]+)"\s*,\s*(\w+)\s*\)\s*;')
+
+
+def _verilator() -> str:
+    return tools.program("verilator", "verilator")
+
+
+@functools.cache
+def _ask(verilator: str, *options: str) -> str:
+    return tools.run("Verilator", [verilator, *options]).strip().splitlines()[-1]
+
+
+def verilator_version() -> str:
+    """Such as "Verilator 5.006"."""
+    return " ".join(_ask(_verilator(), "--version").split()[:2])
+
+
+def _compile_command() -> list[str]:
+    include = Path(_ask(_verilator(), "--getenv", "VERILATOR_ROOT")) / "include"
+    return [*tools.compiler(), *_CXX_OPTIONS, f"-I{include}", f"-I{include / 'vltstd'}"]
+
+
+def _toolchain() -> list[str]:
+    return [tools.identity([_verilator()]), tools.identity(tools.compiler()), _VERILATOR_OPTIONS, *_CXX_OPTIONS]
+
+
+def _runtime() -> Path:
+    """Verilator's library and its precompiled header, which take longer to compile than any model."""
+
+    def build(folder: Path) -> None:
+        names = _RUNTIME_SOURCES if verilator_version() >= "Verilator 5" else _RUNTIME_SOURCES[:1]
+        (folder / "runtime.h").write_text("#include <verilated.h>\n")
+        (folder / "runtime.cpp").write_text("".join(f"#include <{name}>\n" for name in names))
+        for step in ("-x c++-header runtime.h -o runtime.h.gch", "-O0 -c runtime.cpp"):
+            tools.run("the C++ compiler", [*_compile_command(), *step.split()], cwd=folder)
+
+    return cache.entry("verilator-runtime", _toolchain(), build)
+
+
+def _self_contained(file: Path) -> str:
+    """The file's text, with ROM contents in place of $readmemh, which would look in the user's working folder."""
+
+    def assignments(call: re.Match[str]) -> str:
+        words = (file.parent / call[1]).read_text(encoding="utf-8-sig").split()
+        return "begin " + "".join(f"{call[2]}[{i}] = {4 * len(w)}'h{w}; " for i, w in enumerate(words)) + "end"
+
+    return _READ_ROM.sub(assignments, file.read_text(encoding="utf-8-sig", errors="replace"))
+
+
+def rtl_model(design: Config | str | Path) -> Path:
+    """The cached shared library for a configuration, or for a folder (a Path) of Verilog such as Vitis writes."""
+    toolchain = _toolchain()
+    files = rtl.verilog_files(design)
+    texts = {file.name: _self_contained(file) for file in files}
+    model = sources.root() / "host" / "model"
+
+    def build(folder: Path) -> None:
+        for name, text in texts.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        # Vitis writes delays of zero, which Verilator 5 has to be told to ignore.
+        timing = ["--no-timing"] if verilator_version() >= "Verilator 5" else []
+        options = [*_VERILATOR_OPTIONS.split(), *timing, "--top-module", rtl.top_module(files), "--Mdir", "."]
+        inputs = [f"-I{files[0].parent}", *(f"./{name}" for name in texts)]
+        tools.run("Verilator", [_verilator(), *options, *inputs], cwd=folder)
+        # One translation unit reads Verilator's headers once.
+        units = [*(path.name for path in sorted(folder.glob("Vcore*.cpp"))), model / "verilated.cpp"]
+        (folder / "model.cpp").write_text("".join(f'#include "{unit}"\n' for unit in units))
+        runtime = _runtime()
+        inputs = ["-I.", "-include", str(runtime / "runtime.h"), "model.cpp", str(runtime / "runtime.o")]
+        tools.run("the C++ compiler", [*_compile_command(), *inputs, "-shared", "-o", "libmodel.so"], cwd=folder)
+        for generated in folder.glob("Vcore*"):
+            generated.unlink()
+
+    headers = sorted(files[0].parent.glob("*.vh"))
+    return cache.entry("rtl", [*texts.values(), *headers, model, *toolchain], build) / "libmodel.so"

@@ -1,0 +1,34 @@
+"""The native model of a configuration: a shared library with the interface of host/model/model.h."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from ascon_hls import cache, sources, tools
+from ascon_hls.config import Config, parse
+
+# Hidden symbols let models of different configurations live in one process.
+LIBRARY_OPTIONS = ("-fPIC", "-fvisibility=hidden", "-fvisibility-inlines-hidden")
+_OPTIONS = ("-std=c++14", "-O3", "-fno-tree-vectorize", "-shared", *LIBRARY_OPTIONS)
+
+
+def native_model(config: Config | str) -> Path:
+    """The library that ships for a preset, or one that is compiled on first use and cached.
+
+    In a checkout every library follows the sources as they are now.
+    """
+    config = parse(config)
+    name = f"lib{config.slug}.so"
+    shipped = Path(__file__).parent / "models" / name
+    if not sources.in_checkout() and shipped.is_file():
+        return shipped
+    compiler = tools.compiler()
+    hls, model = sources.root() / "hls", sources.root() / "host" / "model"
+
+    def build(folder: Path) -> None:
+        (folder / "ascon_config.hpp").write_text(config.header())
+        command = [*compiler, *_OPTIONS, f"-I{folder}", f"-I{hls}", str(model / "native.cpp"), "-o", name]
+        tools.run("the C++ compiler", command, cwd=folder)
+
+    inputs = config.header(), hls, model, tools.identity(compiler), *_OPTIONS
+    return cache.entry(f"native-{config.slug}", inputs, build) / name
