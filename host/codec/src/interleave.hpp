@@ -1,0 +1,11 @@
+// Orders the beats of several jobs by the turns of an interleaved core's slots.
+#pragma once
+
+#include "writer.hpp"
+
+namespace ascon::codec {
+
+// Writes jobs [first, end), which have no streams and must fit: see most_beats. No job may be open.
+void interleave(const Job* jobs, size_t first, size_t end, unsigned slots, Writer& writer);
+
+}  // namespace ascon::codec

@@ -1,0 +1,40 @@
+// What the reply to a transfer must hold, noted while the request is packed. Positions count beats.
+#pragma once
+
+#include <vector>
+
+#include "ascon/codec/batch.hpp"
+#include "beats.hpp"
+
+namespace ascon::codec {
+
+constexpr size_t seed_job = SIZE_MAX;
+
+enum class Expect : uint8_t {
+    Pending,  // The job goes on in the next transfer.
+    Ok,
+    Verdict,  // Ok or BadTag.
+    Failure,  // Either too, but the job fails anyway.
+};
+
+struct StatusEntry {
+    size_t job;
+    uint32_t at;
+    uint16_t sequence;
+    Expect expect;
+};
+
+struct DataEntry {
+    size_t job;
+    uint64_t offset;  // In the job's result.
+    uint32_t at;
+    Run run;
+};
+
+struct Ledger {
+    Transfer transfer;
+    std::vector<StatusEntry> statuses;
+    std::vector<DataEntry> data;
+};
+
+}  // namespace ascon::codec

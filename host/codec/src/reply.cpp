@@ -1,0 +1,114 @@
+#include "reply.hpp"
+
+#include <string>
+
+namespace ascon::codec {
+namespace {
+
+using wire::Code;
+
+constexpr Beat status_beat(Code code, uint16_t sequence, const wire::Identity& core) {
+    return wire::encode(wire::Status{code, wire::format_version, wire::magic, sequence, core});
+}
+
+std::string explain(Code code) {
+    switch (code) {
+        case Code::Unsupported:
+            return "the core lacks the variant";
+        case Code::Unseeded:
+            return "the masked core has no seed";
+        case Code::Malformed:
+            return "the core found the job malformed";
+        case Code::Aborted:
+            return "the core was aborted";
+        default:
+            return "the core answered with the unexpected code " +
+                   std::to_string(static_cast<unsigned>(code));
+    }
+}
+
+[[noreturn]] void reject(const StatusEntry& entry, const Beat& beat, const wire::Identity& core) {
+    const wire::Status status = wire::decode_status(beat);
+    const Beat usual = status_beat(status.code, entry.sequence, core);
+    std::string cause;
+    if (status.magic != wire::magic) {
+        cause = "the reply has no status where one is due";
+    } else if (status.version != wire::format_version) {
+        cause = "the reply has wire format version " + std::to_string(status.version);
+    } else if (status.sequence != entry.sequence) {
+        cause = "the reply is stale: its sequence number is " + std::to_string(status.sequence) + ", not " +
+                std::to_string(entry.sequence);
+    } else if (beat.low != usual.low || beat.high != usual.high) {
+        cause = "the core's build has changed since it was opened";
+    } else {
+        cause = explain(status.code);
+    }
+    throw ReplyError(cause +
+                     (entry.job == seed_job ? " (seeding)" : " (job " + std::to_string(entry.job) + ")"));
+}
+
+}  // namespace
+
+Results::Results(const Job* jobs, size_t count, const wire::Identity& core)
+    : jobs_(jobs),
+      core_(core),
+      blank_status_(status_beat({}, 0, core)),
+      progress_(count, Progress::Waiting) {}
+
+Results::~Results() {
+    wipe({staging_.data(), staging_.size()});
+    for (size_t job = 0; job < progress_.size(); ++job) {
+        if (progress_[job] == Progress::Unverified) wipe(jobs_[job].output);
+    }
+}
+
+void Results::take(const Ledger& ledger, size_t received) {
+    const Bytes reply = ledger.transfer.reply;
+    if (received != reply.size) {
+        throw ReplyError("the reply has " + std::to_string(received) + " bytes, not " +
+                         std::to_string(reply.size));
+    }
+    for (const StatusEntry& entry : ledger.statuses) {
+        if (passes(entry, reply.data)) continue;
+        progress_[entry.job] = Progress::Failed;
+        wipe(jobs_[entry.job].output);
+    }
+    for (const DataEntry& entry : ledger.data) {
+        if (progress_[entry.job] != Progress::Failed) deliver(entry, reply.data);
+    }
+    for (const StatusEntry& entry : ledger.statuses) {
+        if (entry.job == seed_job || entry.expect == Expect::Pending) continue;
+        if (progress_[entry.job] != Progress::Failed) progress_[entry.job] = Progress::Passed;
+    }
+}
+
+// False for a wrong tag. Anything else that is out of order throws.
+bool Results::passes(const StatusEntry& entry, const uint8_t* reply) const {
+    const Beat beat = load_beat(reply + size_t{entry.at} * beat_bytes);
+    const auto says = [&](Code code) {
+        const Beat variable = wire::encode(wire::Status{code, 0, 0, entry.sequence, {}});
+        return beat.low == (blank_status_.low | variable.low) && beat.high == blank_status_.high;
+    };
+    if (says(entry.expect == Expect::Pending ? Code::Pending : Code::Ok))
+        return entry.expect != Expect::Failure;
+    if ((entry.expect == Expect::Verdict || entry.expect == Expect::Failure) && says(Code::BadTag))
+        return false;
+    reject(entry, beat, core_);
+}
+
+void Results::deliver(const DataEntry& entry, const uint8_t* reply) {
+    const Job& job = jobs_[entry.job];
+    const uint8_t* beats = reply + size_t{entry.at} * beat_bytes;
+    if (job.sink == nullptr) {
+        if (job.kind == Kind::Decrypt) progress_[entry.job] = Progress::Unverified;
+        gather(job.output.data + entry.offset, beats, entry.run);
+        return;
+    }
+    const size_t size = entry.run.bytes();
+    if (size == 0) return;
+    staging_.resize(size_t{wire::max_frame_beats} * beat_bytes);
+    gather(staging_.data(), beats, entry.run);
+    job.sink->write({staging_.data(), size});
+}
+
+}  // namespace ascon::codec

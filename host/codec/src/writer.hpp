@@ -1,0 +1,80 @@
+// Appends beats to a request, and notes in a ledger what will answer them.
+#pragma once
+
+#include "frames.hpp"
+#include "ledger.hpp"
+
+namespace ascon::codec {
+
+class Writer {
+public:
+    // Every reply beat answers a request beat, so one limit bounds both directions.
+    Writer(uint8_t* request, uint32_t capacity, uint16_t sequence, Ledger& ledger)
+        : request_(request), capacity_(capacity), sequence_(sequence), ledger_(ledger) {}
+
+    uint32_t room() const { return capacity_ - sent_; }
+    uint32_t sent() const { return sent_; }
+    uint32_t answered() const { return answered_; }
+
+    void header(const wire::Header& header) { store_beat(beat(sent_++), wire::encode(header)); }
+
+    // Writes payload beats without moving on. They start `ahead` beats past the end of the request.
+    void place(uint32_t ahead, const uint8_t* data, Run run) { scatter(beat(sent_ + ahead), data, run); }
+
+    // Notes answer beats, likewise.
+    void expect(uint32_t ahead, size_t job, uint64_t offset, Run run) {
+        ledger_.data.push_back({job, offset, answered_ + ahead, run});
+    }
+
+    void advance(uint32_t sent, uint32_t answered) {
+        sent_ += sent;
+        answered_ += answered;
+    }
+
+    void frame(size_t job, const Frame& frame) {
+        const bool answered = wire::is_answered(frame.header.opcode);
+        header(frame.header);
+        place(0, frame.data, frame.run);
+        if (answered) expect(0, job, frame.offset, frame.run);
+        advance(frame.run.beats, answered ? frame.run.beats : 0);
+    }
+
+    void status(size_t job, Expect expect) {
+        status_ = {};
+        status_.opcode = wire::Opcode::Status;
+        status_.final = expect != Expect::Pending;
+        status_.sequence = sequence_;
+        header(status_);
+        ledger_.statuses.push_back({job, answered_++, sequence_, expect});
+        sequence_ += sequence_step;
+    }
+
+    // Asks for TLAST on the answer to the Status that was written last.
+    void finish() {
+        status_.last = true;
+        store_beat(beat(sent_ - 1), wire::encode(status_));
+    }
+
+private:
+    // Transfers count up by one, so what an older one left in the buffer has other numbers in the same
+    // places.
+    static constexpr uint16_t sequence_step = 0x9e37;
+
+    uint8_t* beat(uint32_t index) const { return request_ + size_t{index} * beat_bytes; }
+
+    uint8_t* request_;
+    uint32_t capacity_;
+    uint16_t sequence_;
+    Ledger& ledger_;
+    uint32_t sent_ = 0;
+    uint32_t answered_ = 0;
+    wire::Header status_{};
+};
+
+// What the final Status of a job may say.
+inline Expect outcome(const Job& job, const Frames& frames) {
+    if (job.kind != Kind::Decrypt) return Expect::Ok;
+    return frames.truncated() ? Expect::Failure : Expect::Verdict;
+}
+
+}  // namespace ascon::codec
