@@ -7,34 +7,28 @@
 
 using AxisBeat = ap_axiu<128, 0, 0, 0>;
 
-// The open flow needs external linkage to keep each object whole; Vitis needs statics.
-#ifdef ASCON_OPEN_FLOW
-ascon::Control control;
-ascon::Data data;
-#endif
-
 extern "C" void ascon_core(hls::stream<AxisBeat>& s_axis, hls::stream<AxisBeat>& m_axis) {
 #pragma HLS INTERFACE axis port = s_axis
 #pragma HLS INTERFACE axis port = m_axis
 #pragma HLS INTERFACE ap_ctrl_none port = return
 #pragma HLS PIPELINE II = 1 style = flp
 #pragma HLS INLINE recursive
-#ifndef ASCON_OPEN_FLOW
     static ascon::Control control;
     static ascon::Data data;
-#endif
 #pragma HLS RESET variable = control
 
     const ascon::Core now{control, data};
 
+    // The core ignores the beat unless it is valid, so TDATA needs no gate.
+    AxisBeat received;
     ascon::Input in{};
     if (ascon::wants_input(now) && !s_axis.empty()) {
-        const AxisBeat beat = s_axis.read();
+        received = s_axis.read();
         in.valid = true;
-        in.beat.low = beat.data.range(63, 0).to_uint64();
-        in.beat.high = beat.data.range(127, 64).to_uint64();
-        in.abort = beat.keep.range(15, 15).to_uint64() == 0;
     }
+    in.beat.low = received.data.range(63, 0).to_uint64();
+    in.beat.high = received.data.range(127, 64).to_uint64();
+    in.abort = received.keep.range(15, 15).to_uint64() == 0;
 
     ascon::Core next = now;
     const ascon::Output out = ascon::step(now, in, next);

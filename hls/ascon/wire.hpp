@@ -47,6 +47,11 @@ constexpr uint64_t field(uint64_t word, unsigned at, unsigned bits) {
     return (word >> at) & ((uint64_t{1} << bits) - 1);
 }
 
+constexpr uint16_t lane(const Beat& b, unsigned share) {
+    const unsigned byte = first_lane_byte + lane_bytes * share;
+    return static_cast<uint16_t>(field(byte < 8 ? b.low : b.high, 8 * (byte % 8), 8 * lane_bytes));
+}
+
 constexpr Beat encode(const Header& h) {
     return {static_cast<uint64_t>(h.opcode) | uint64_t{h.variant} << 4 | uint64_t{h.tail} << 8 |
                 uint64_t{h.extra_beats} << 16 | uint64_t{h.final} << 28 | uint64_t{h.last} << 29 |

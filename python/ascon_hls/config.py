@@ -256,6 +256,12 @@ PRESETS: Mapping[str, Config] = {
     "fast": Config(unroll=2),
     "nist": Config(algorithms=NIST_VARIANTS),
     "all": Config(algorithms=VARIANTS),
+    "line-rate": Config(interleave=8),
+    "tiny": Config(partition=64),
+    "masked1": Config(masking="dom", order=1),
+    "masked2": Config(masking="dom", order=2),
+    "leveled1": Config(masking="dom", order=1, leveled=True, partition=2),
+    "ti": Config(masking="ti", order=1),
 }
 DEFAULT = "all"
 

@@ -1,0 +1,45 @@
+// One state register and `Unroll` rounds per clock. A command shares the clock of the last round before it.
+//
+//     state -> rounds -> inject -> state
+#pragma once
+
+#include "../command.hpp"
+#include "../pacer.hpp"
+
+namespace ascon {
+
+template <unsigned Unroll>
+struct Iterative {
+    using Control = Pacer;
+
+    struct Data {
+        State state;
+        Key key;
+        Injection injection;
+        uint8_t constants[Unroll];
+    };
+
+    static bool takes(const Control& control, const Command& /*command*/) { return !control.busy; }
+
+    static Result step(const Control& control, const Data& data, const Command& command, bool offered,
+                       Control& next_control, Data& next) {
+        State permuted = data.state;
+        for (unsigned i = 0; i < Unroll; ++i) {
+#pragma HLS UNROLL
+            permuted = round(permuted, data.constants[i]);
+            next.constants[i] = round_constant(full_rounds - (control.clocks_left + 1) * Unroll + i);
+        }
+        if (control.advance) next.state = inject(permuted, data.injection);
+
+        const bool take = offered && takes(control, command);
+        next.injection = Injection{};
+        if (take) {
+            next.injection = injection(command, operands(command, data.key));
+            next.key = next_key(data.key, command);
+        }
+        next_control = pace<Unroll, 1>(control, take, command);
+        return {control.done, result_words(permuted, data.injection), false};
+    }
+};
+
+}  // namespace ascon

@@ -1,0 +1,100 @@
+// Masked forms of chi, the S-box's only non-linear part.
+#pragma once
+
+#include "bits.hpp"
+#include "shares.hpp"
+
+namespace ascon {
+
+// Domain-oriented masking (Gross, Mangard and Korak). term[s][t] multiplies share s by share t.
+// The terms must pass through a register before they are summed, or glitches join the shares.
+struct Products {
+    State term[shares][shares];
+};
+
+// One mask per row, column and pair of shares.
+struct Masks {
+    State pair[larger(share_pairs, 1)];
+};
+
+template <unsigned Width, unsigned Size>
+Masks fresh_masks(const Bits<Size>& random) {
+    Masks masks{};
+    for (unsigned i = 0; i < share_pairs * state_words; ++i) {
+#pragma HLS UNROLL
+        masks.pair[i / state_words].x[i % state_words] = random.get(i * Width, Width);
+    }
+    return masks;
+}
+
+// chi within one domain. With `inverted` set it is plain chi.
+inline State inner_term(const State& a, bool inverted) {
+    const State b = next_row(a);
+    return a ^ (choose(inverted, ~b, b) & next_row(b));
+}
+
+inline Products multiply(const Shared<State>& a, const Masks& masks) {
+    Products p{};
+    for (unsigned s = 0; s < shares; ++s) {
+#pragma HLS UNROLL
+        const State b = choose(s == 0, ~next_row(a.share[s]), next_row(a.share[s]));
+        for (unsigned t = 0; t < shares; ++t) {
+#pragma HLS UNROLL
+            if (s == t) p.term[s][t] = inner_term(a.share[s], s == 0);
+            if (s != t) p.term[s][t] = (b & next_row(next_row(a.share[t]))) ^ masks.pair[pair_index(s, t)];
+        }
+    }
+    return p;
+}
+
+// Share s of the S-box's output.
+inline State integrate(const Products& p, unsigned s) {
+    State sum{};
+    for (const State& term : p.term[s]) {
+#pragma HLS UNROLL
+        sum = sum ^ term;
+    }
+    return choose(s == 0, invert(mix_out(sum)), mix_out(sum));
+}
+
+// Changing of the guards (Daemen): the mask of a column is share 0 of a column `guard_offset` further on.
+constexpr unsigned guard_offset = 11;
+
+// A bit in front of chi is a sum over one of these sets of columns. A guard must not link two of them.
+constexpr bool links_one_sum(unsigned offset) {
+    const unsigned sums[3][5] = {{0, 19, 28, 7, 41}, {0, 1, 6, 61, 39}, {0, 7, 41, 10, 17}};
+    for (const auto& columns : sums) {
+        for (const unsigned from : columns) {
+            for (const unsigned to : columns) {
+                if ((from + offset) % 64 == to) return true;
+            }
+        }
+    }
+    return false;
+}
+
+static_assert(!links_one_sum(guard_offset), "the guard offset joins two columns of one diffused bit");
+
+inline Masks guards(const Shared<State>& a) {
+    Masks masks{};
+    for (unsigned row = 0; row < state_words; ++row) {
+#pragma HLS UNROLL
+        masks.pair[0].x[row] = rotate_right(a.share[0].x[row], guard_offset);
+    }
+    return masks;
+}
+
+// One output share of the threshold implementation (Bilgin et al.). It never sees the third input share.
+inline State threshold_term(const State& u, const State& v) {
+    const State u1 = next_row(u);
+    const State v1 = next_row(v);
+    return chi(u) ^ (u1 & next_row(v1)) ^ (next_row(u1) & v1);
+}
+
+// Rows 3 and 4 of those shares are not uniform. They are refreshed from the column before, and column 0
+// from two fresh bits.
+inline State previous_column(const State& s, uint64_t fresh) {
+    return {{0, 0, 0, s.x[3] << 1 | (fresh & 1), s.x[4] << 1 | (fresh >> 1 & 1)}};
+}
+
+}  // namespace ascon

@@ -1,0 +1,54 @@
+// The only way out of the shares: ciphertext, plaintext and an encryption's tag, or one bit for a received
+// tag.
+#pragma once
+
+#include "comparator.hpp"
+#include "permutation.hpp"
+
+namespace ascon {
+
+struct Revealer {
+    struct Control {
+        bool reveal;  // For the command that the permutation has taken.
+        bool compare;
+        bool holding;  // `held` has a result.
+        bool busy;
+        Comparator::Control comparator;
+    };
+
+    struct Data {
+        ByteEnables enables;  // In the order of the state's words.
+        // Zero but for one clock per result. A gate in place of this register would leak through glitches.
+        Shared<Block> held;
+        Comparator::Data comparator;
+    };
+
+    template <unsigned Size>
+    static Result step(const Control& control, const Data& data, const Command& command, bool take,
+                       const Outcome& outcome, const Bits<Size>& random, Control& next_control, Data& next) {
+        const bool reveal = outcome.done && control.reveal;
+        const bool compare = outcome.done && control.compare;
+        for (unsigned s = 0; s < shares; ++s) {
+#pragma HLS UNROLL
+            next.held.share[s] = keep_bytes(outcome.words.share[s], reveal ? data.enables : 0);
+            if (compare)
+                next.comparator.difference.share[s] = keep_bytes(outcome.words.share[s], data.enables);
+        }
+        Comparator::step(control.comparator, data.comparator, compare, random, next_control.comparator,
+                         next.comparator);
+
+        const bool late_done = control.holding || control.comparator.done;
+        next_control.holding = reveal;
+        if (late_done) next_control.busy = false;
+        if (take) {
+            next_control.compare = command.compare;
+            next_control.reveal = (command.squeeze || command.tag) && !command.compare;
+            next_control.busy = command.squeeze || command.tag;
+            next.enables = reorder(command.enables, command.big_endian);
+        }
+        return {late_done || (outcome.done && !control.busy), unmask(data.held),
+                !Comparator::matches(data.comparator)};
+    }
+};
+
+}  // namespace ascon

@@ -1,0 +1,52 @@
+// The Trivium stream cipher (De Canniere and Preneel), up to 64 steps at a time.
+#pragma once
+
+#include "../block.hpp"
+#include "bits.hpp"
+
+namespace ascon {
+
+struct Trivium {
+    static constexpr unsigned warm_up_steps = 1152;
+
+    // One of the three shift registers. Its newest bit, number 1 in the specification, is the top bit.
+    struct Register {
+        uint64_t older;
+        uint64_t newer;
+
+        // Bit n of the result is what the tap reads n steps from now. Every tap is at 66 or beyond.
+        uint64_t tap(unsigned position) const { return older >> (128 - position) | newer << (position - 64); }
+
+        Register pushed(uint64_t bits, unsigned count) const {
+            if (count == 64) return {newer, bits};
+            return {older >> count | newer << (64 - count), newer >> count | bits << (64 - count)};
+        }
+    };
+
+    Register a;
+    Register b;
+    Register c;
+
+    // The key is the first ten bytes of `key`. The IV is `iv` as a little-endian 80-bit number.
+    static Trivium seeded(const Block& key, uint16_t iv) {
+        return {{key.word[0] << 48, key.word[0] >> 16 | key.word[1] << 48},
+                {uint64_t{iv} << 48, 0},
+                {uint64_t{7} << (128 - 111), 0}};
+    }
+
+    // The next `count` bits of key stream, first bit lowest.
+    uint64_t advance(unsigned count) {
+        const uint64_t t1 = a.tap(66) ^ a.tap(93);
+        const uint64_t t2 = b.tap(69) ^ b.tap(84);
+        const uint64_t t3 = c.tap(66) ^ c.tap(111);
+        const uint64_t into_b = t1 ^ (a.tap(91) & a.tap(92)) ^ b.tap(78);
+        const uint64_t into_c = t2 ^ (b.tap(82) & b.tap(83)) ^ c.tap(87);
+        const uint64_t into_a = t3 ^ (c.tap(109) & c.tap(110)) ^ a.tap(69);
+        a = a.pushed(into_a, count);
+        b = b.pushed(into_b, count);
+        c = c.pushed(into_c, count);
+        return low_bits(t1 ^ t2 ^ t3, count);
+    }
+};
+
+}  // namespace ascon
