@@ -9,7 +9,8 @@
 #include "model.h"
 #pragma GCC visibility pop
 
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "beats are copied to words in the host's byte order");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "beats are copied to words in the host's byte order");
 
 namespace ascon_model_detail {
 

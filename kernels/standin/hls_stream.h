@@ -8,15 +8,14 @@ namespace hls {
 // The translator sets `offered` and `valid` before the call, and wires the port from what the call left here.
 template <typename Beat>
 struct stream {
-    bool empty() {
-        polled = true;
-        return !valid;
-    }
+    bool empty() const { return !valid; }
     Beat read() {
+        repeated |= taken;
         taken = true;
         return offered;
     }
     void write(const Beat& beat) {
+        repeated |= written;
         sent = beat;
         written = true;
     }
@@ -25,9 +24,9 @@ struct stream {
     Beat sent;
     // A word each, so that no multiplexer is shared between the flags.
     alignas(8) bool valid;
-    alignas(8) bool polled;
     alignas(8) bool taken;
     alignas(8) bool written;
+    alignas(8) bool repeated;
 };
 
 }  // namespace hls
@@ -44,7 +43,8 @@ class stream {
 public:
     bool empty() const { return beats_.empty(); }
     Beat read() {
-        if (beats_.empty()) throw std::underflow_error("a blocking read of an empty stream would never return");
+        if (beats_.empty())
+            throw std::underflow_error("a blocking read of an empty stream would never return");
         const Beat beat = beats_.front();
         beats_.pop_front();
         return beat;

@@ -84,7 +84,11 @@ def yosys(files: Sequence[Path], commands: Sequence[str], *, timeout: float = TI
         for name, path in [*copies.items(), *((path.name, path) for path in companions)]:
             (folder / name).write_bytes(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
         (folder / "script.ys").write_text("\n".join(script) + "\n")
-        log = tools.run("Yosys", [sys.executable, "-c", _RUN_YOSYS], cwd=folder, timeout=timeout)
+        try:
+            log = tools.run("Yosys", [sys.executable, "-c", _RUN_YOSYS], cwd=folder, timeout=timeout)
+        except tools.ToolError as error:
+            message = re.sub(r"source\d+\.s?v", lambda copy: copies[copy[0]].name, str(error))
+            raise tools.ToolError(message, error.log) from None
         (folder / "yosys.log").write_text(log)
 
     return cache.entry("yosys", [yosys_version(), *script, *files, *companions], build) / "netlist.json"

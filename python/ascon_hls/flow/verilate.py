@@ -66,7 +66,7 @@ def rtl_model(design: Config | str | Path) -> Path:
     """The cached shared library for a configuration, or for a folder (a Path) of Verilog such as Vitis writes."""
     toolchain = _toolchain()
     files = rtl.verilog_files(design)
-    texts = {file.name: _self_contained(file) for file in files}
+    texts = {file.name: _self_contained(file) for file in [*files, *sorted(files[0].parent.glob("*.vh"))]}
     model = sources.root() / "host" / "model"
 
     def build(folder: Path) -> None:
@@ -75,8 +75,7 @@ def rtl_model(design: Config | str | Path) -> Path:
         # Vitis writes delays of zero, which Verilator 5 has to be told to ignore.
         timing = ["--no-timing"] if verilator_version() >= "Verilator 5" else []
         options = [*_VERILATOR_OPTIONS.split(), *timing, "--top-module", rtl.top_module(files), "--Mdir", "."]
-        inputs = [f"-I{files[0].parent}", *(f"./{name}" for name in texts)]
-        tools.run("Verilator", [_verilator(), *options, *inputs], cwd=folder)
+        tools.run("Verilator", [_verilator(), *options, *(f"./{file.name}" for file in files)], cwd=folder)
         # One translation unit reads Verilator's headers once.
         units = [*(path.name for path in sorted(folder.glob("Vcore*.cpp"))), model / "verilated.cpp"]
         (folder / "model.cpp").write_text("".join(f'#include "{unit}"\n' for unit in units))
@@ -86,5 +85,4 @@ def rtl_model(design: Config | str | Path) -> Path:
         for generated in folder.glob("Vcore*"):
             generated.unlink()
 
-    headers = sorted(files[0].parent.glob("*.vh"))
-    return cache.entry("rtl", [*texts.values(), *headers, model, *toolchain], build) / "libmodel.so"
+    return cache.entry("rtl", [*texts.values(), model, *toolchain], build) / "libmodel.so"

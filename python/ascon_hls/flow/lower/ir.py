@@ -158,7 +158,7 @@ class _Parser:
             count, _, element, _ = int(self._next()), self._next(), self._type(), self._next()
             return Type(count * element.size, element.align, element=element)
         if token not in ("{", "<{"):
-            raise Unsupported(f"only integers, arrays and structs can be lowered, not '{token}'")
+            raise Unsupported(f"'{token}' cannot be lowered: only integers, arrays and structs can")
         size, align, fields = 0, 1, []
         for member in self.until("}" if token == "{" else "}>", self._type):
             if token == "{":

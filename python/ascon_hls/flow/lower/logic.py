@@ -52,11 +52,11 @@ def _trim(bits: Bits) -> Bits:
 
 
 def _fold(opcode: str, a: int, b: int, width: int) -> int:
-    if opcode[0] == "s" and opcode not in ("sub", "shl") or opcode == "ashr":
+    if (opcode[0] == "s" and opcode not in ("sub", "shl")) or opcode == "ashr":
         a, b = (value - (value >> (width - 1) << width) for value in (a, b))
     if opcode[-2:] in _RELATIONS:
         return int(getattr(operator, opcode[-2:])(a, b))
-    if b == 0 and opcode[1:] in ("div", "rem") or b < 0 and opcode == "ashr":
+    if (b == 0 and opcode[1:] in ("div", "rem")) or (b < 0 and opcode == "ashr"):
         raise Unsupported("the result of this operation is undefined")
     return _FOLD[opcode[-3:]](a, b) % (1 << width)
 
@@ -141,7 +141,7 @@ class Logic:
         relation = opcode[-2:]
         pairs = [(x, y) for x, y in zip(a, b, strict=True) if x != y]
         fixed = [pair for pair in pairs if max(pair) == 1]
-        if not pairs or fixed and (relation in ("eq", "ne") or fixed[-1] == pairs[-1]):
+        if not pairs or (fixed and (relation in ("eq", "ne") or fixed[-1] == pairs[-1])):
             return int(getattr(operator, relation)(*(fixed[-1] if fixed else (0, 0))))
         if len(pairs) == 1 and relation in ("eq", "ne"):
             x, y = sorted(pairs[0])
@@ -154,7 +154,7 @@ class Logic:
             a, b = b, a
         power = b.index(1) if sum(b) == 1 else None
         if opcode[1:] in ("div", "rem"):
-            if power is None or opcode[0] == "s" and a[-1]:
+            if power is None or (opcode[0] == "s" and a[-1]):
                 raise Unsupported("only an unsigned division by a constant power of two can be lowered")
             return resize(a[power:] if opcode[1:] == "div" else a[:power], width)
         if opcode == "mul" and power is not None:
@@ -178,6 +178,15 @@ class Logic:
                 found[wire.name] = wire
                 pending += (bit for operand in wire.operands for bit in operand)
         return sorted(found.values(), key=lambda wire: wire.bits[0])
+
+    def assuming(self, high: int, bit: int) -> int:
+        """What `bit` would be if the bit `high` were 1."""
+        copies = {high: 1}
+        for wire in self.cone([bit]):
+            operands = tuple(tuple(copies.get(old, old) for old in operand) for operand in wire.operands)
+            if operands != wire.operands:
+                copies.update(zip(wire.bits, self._wire(wire.template, len(wire.bits), *operands), strict=True))
+        return copies.get(bit, bit)
 
     def verilog(self, bits: Bits) -> str:
         """An expression for `bits`, in which undefined ones are zero."""

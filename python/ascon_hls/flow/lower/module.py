@@ -14,7 +14,7 @@ from ascon_hls.flow.lower.memory import Address, Bytes, Memory, bits_of, to_byte
 
 # The members of the stand-in for ap_axiu, with the signals that they travel on.
 _SIGNALS = {"data_bits": "TDATA", "keep_bits": "TKEEP", "strb_bits": "TSTRB", "last_bits": "TLAST"}
-_FLAGS = ("valid", "polled", "taken", "written")
+_FLAGS = ("valid", "taken", "written", "repeated")
 
 
 class _Register(NamedTuple):
@@ -96,17 +96,19 @@ class _Module:
         return _pack(fields, max(m.offset + m.width for m in members.values()) // 64 * 8 + 64, UNDEFINED)
 
     def _connect(self, port: str, after: dict[str, Bits]) -> None:
-        (polled,), (taken,), (written,) = after["polled"], after["taken"], after["written"]
-        if bool(polled) != bool(taken) or bool(taken) == bool(written):
-            raise Unsupported(f"{port} must be either written, or read as `if (!{port}.empty()) {port}.read()`")
+        valid, taken, written, repeated = (after[flag][0] for flag in _FLAGS)
+        if repeated or bool(taken) == bool(written):
+            raise Unsupported(f"{port} must be either read or written, and by at most one beat in a call")
         forward, backward = ("output", "input") if written else ("input", "output")
         for name, signal in _SIGNALS.items():
             self._ports.append(f"{forward} wire {_sized(f'{port}_{signal}', after[f'offered_{name}'])}")
         self._ports += [f"{forward} wire {port}_TVALID", f"{backward} wire {port}_TREADY"]
         if taken:
-            if any(wire.name.startswith(f"{port}_T") for wire in self._logic.cone([polled])):
-                raise Unsupported(f"whether {port}.empty() is called must not depend on {port}")
-            self._outputs[f"{port}_TREADY"] = (self._logic.gate("&", polled, self._running),)
+            # TREADY says that a beat would be read if there were one, so it does not wait for TVALID.
+            ready = self._logic.assuming(valid, taken)
+            if ready == taken:
+                raise Unsupported(f"a read cannot block; check {port}.empty() first")
+            self._outputs[f"{port}_TREADY"] = (self._logic.gate("&", ready, self._running),)
             return
         self._stalls.append(f"{port}_TVALID && !{port}_TREADY")
         self._registers.append(_Register(f"{port}_valid", (0,), (written,), reset=True))

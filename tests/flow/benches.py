@@ -1,0 +1,31 @@
+"""Sends packets through a model's ports, or through a top function compiled natively."""
+
+import ctypes
+import subprocess
+from pathlib import Path
+
+from ascon_hls import sources, tools
+from ascon_hls.engines.model import ModelIo
+
+HERE = Path(__file__).parent
+STANDIN = sources.root() / "kernels" / "standin"
+
+
+def start(model, request, capacity):
+    """Put a packet on the input port, and return the buffer that the reply arrives in."""
+    model.buffers = ctypes.create_string_buffer(request), ctypes.create_string_buffer(capacity)
+    source, sink = map(ctypes.addressof, model.buffers)
+    model.io = ModelIo(input=source, input_size=len(request), output=sink, output_capacity=capacity)
+    return model.buffers[1]
+
+
+def exchange(model, request, capacity):
+    reply = start(model, request, capacity)
+    assert model.run(100_000)
+    return reply.raw[: model.io.output_done]
+
+
+def run_natively(folder, source, top, include, request):
+    command = [*tools.compiler(), "-std=c++14", "-w", f"-DTOP={top}", *(f"-I{path}" for path in include)]
+    tools.run("the C++ compiler", [*command, source, HERE / "run_top.cpp", "-o", folder / top])
+    return subprocess.run([folder / top], input=request, stdout=subprocess.PIPE, check=True).stdout

@@ -1,0 +1,99 @@
+"""The measuring method, on designs whose figures are known by construction."""
+
+import json
+
+import pytest
+from ascon_hls import sources
+from ascon_hls.flow import synth
+from ascon_hls.flow.lower import lower
+from ascon_hls.tools import ToolError
+
+# Two stages of parity, a chain of three LUTs, and a delay line that fits one LUT.
+PARITIES = """
+module parities(input ap_clk, input [3:0] a, b, input [2:0] c, input d, output reg second, output chained, late);
+    reg noise_bit;
+    reg [15:0] line;
+    wire one, two;
+    LUT2 #(.INIT(6)) first(.O(one), .I0(a[0]), .I1(a[1]));
+    LUT2 #(.INIT(6)) middle(.O(two), .I0(one), .I1(a[2]));
+    LUT2 #(.INIT(6)) last(.O(chained), .I0(two), .I1(a[3]));
+    assign late = line[15];
+    always @(posedge ap_clk) begin
+        noise_bit <= ^b;
+        second <= ^{noise_bit, c};
+        line <= {line, d};
+    end
+endmodule
+"""
+
+HOLD_AND_CLEAR = """
+#include <ap_axi_sdata.h>
+#include <hls_stream.h>
+using Beat = ap_axiu<64, 0, 0, 0>;
+extern "C" void top(hls::stream<Beat>& s_axis, hls::stream<Beat>& m_axis) {
+    static struct { bool full; uint64_t words[1]; } held;
+    Beat out;
+    out.data = held.words[0];
+    if (held.full) m_axis.write(out);
+    held.full = false;
+    if (!s_axis.empty()) {
+        const Beat in = s_axis.read();
+        held.words[0] = in.last ? 0 : in.data.to_uint64();
+        held.full = true;
+    }
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def parities(tmp_path_factory):
+    path = tmp_path_factory.mktemp("a folder; with #marks") / "my design.v"
+    path.write_text(PARITIES, encoding="utf-8-sig", newline="\r\n")
+    return [path]
+
+
+def test_counts_and_levels(parities):
+    area = synth.synthesize(parities, "parities")
+    assert (area.luts, area.flip_flops, area.levels) == (2 + 3 + 1, 2, 3)
+    assert area.cells["SRL16E"] == 1
+    assert area.tool.startswith("Yosys 0.70")
+
+
+def test_registers_as_inputs_lose_only_the_logic_that_feeds_them(parities):
+    area = synth.synthesize(parities, "parities", as_inputs="noise_")
+    assert (area.luts, area.flip_flops) == (1 + 3 + 1, 1)
+    with pytest.raises(ValueError, match=r"no register .* absent_"):
+        synth.synthesize(parities, "parities", as_inputs="absent_")
+
+
+def test_routing_times_the_paths_between_ports(tmp_path):
+    (tmp_path / "m.v").write_text(
+        "module m(input ap_clk, input [15:0] a, b, output [15:0] s); assign s = a + b; endmodule"
+    )
+    routed = synth.route([tmp_path / "m.v"], "m")
+    assert routed.lut4s == 16
+    assert 100 < routed.mhz < 1000
+
+
+def test_holding_and_clearing_cost_no_lut_per_bit(tmp_path):
+    (tmp_path / "top.cpp").write_text(HOLD_AND_CLEAR)
+    (tmp_path / "top.v").write_text(lower(tmp_path / "top.cpp", "top", include=[sources.root() / "kernels/standin"]))
+    area = synth.synthesize([tmp_path / "top.v"], "top")
+    assert area.flip_flops == 2 * (64 + 1)
+    assert area.luts < 8
+    names = json.loads(area.netlist.read_text())["modules"]["top"]["netnames"]
+    assert [len(names[name]["bits"]) for name in ("held_full", "held_words_0")] == [1, 64]
+
+
+def test_a_multiplier_block_is_not_counted_as_free(tmp_path):
+    (tmp_path / "m.v").write_text("module m(input [15:0] a, b, output [31:0] p); assign p = a * b; endmodule")
+    with pytest.raises(ToolError, match="DSP48E2"):
+        synth.synthesize([tmp_path / "m.v"], "m")
+
+
+def test_bad_verilog_and_bad_names(tmp_path, parities):
+    (tmp_path / "m.v").write_text("module m(input a;")
+    with pytest.raises(ToolError, match=r"^Yosys failed: m\.v:1: .*syntax error"):
+        synth.synthesize([tmp_path / "m.v"], "m")
+    with pytest.raises(ValueError, match="not a Verilog name"):
+        synth.synthesize(parities, "parities; stat")
