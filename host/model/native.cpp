@@ -32,7 +32,7 @@ public:
         const bool input_ready = ascon::wants_input(now);
         ascon::Input in{};
         in.valid = input_ready && input.valid;
-        in.abort = in.valid && input.keep != full_keep;
+        in.abort = input.keep >> (beat_bytes - 1) == 0;
         in.beat = {input.data[0], input.data[1]};
 
         const ascon::Output out = ascon::step(now, in, state_);

@@ -26,7 +26,7 @@ def verilog(config: Config | str, source_root: Path | None = None) -> Path:
 
     def build(folder: Path) -> None:
         (folder / "ascon_config.hpp").write_text(config.header())
-        module = lower.lower(top, TOP, include=[folder, hls, standin], define=["ASCON_OPEN_FLOW"])
+        module = lower.lower(top, TOP, include=[folder, hls, standin])
         (folder / f"{TOP}.v").write_text(f"// Lowered by ascon-hls from {top.name} for {config}.\n{module}")
 
     inputs = config.header(), hls, top, standin, Path(lower.__file__).parent, Path(__file__), lower.clang_version()

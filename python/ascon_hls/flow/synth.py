@@ -97,7 +97,8 @@ def yosys(files: Sequence[Path], commands: Sequence[str], *, timeout: float = TI
 def _preparation(top: str, as_inputs: str | None, mfs: bool) -> list[str]:
     commands = [] if mfs else ["scratchpad -set abc9.nomfs 1"]
     if as_inputs:
-        registers = f"{top}/w:{_identifier(as_inputs)}*"
+        _identifier(as_inputs.replace("*", "_"))
+        registers = f"{top}/w:{as_inputs}*"
         commands += [f"hierarchy -top {top}", "proc", f"select -assert-any {registers}", f"expose -input {registers}"]
     return commands
 
@@ -107,7 +108,8 @@ def synthesize(
 ) -> Area:
     """Map a design to UltraScale+ LUTs. Registers keep their names in the netlist's `netnames`.
 
-    Registers whose names start with `as_inputs` become input ports, which removes the logic that only feeds them.
+    Registers whose names start with `as_inputs`, where * stands for any text, become input ports. That removes
+    the logic that only feeds them.
     `mfs=False` skips the step of ABC that can stall on very deep logic.
     """
     commands = [*_preparation(_identifier(top), as_inputs, mfs), f"{_XILINX} -top {top}"]

@@ -85,4 +85,4 @@ def rtl_model(design: Config | str | Path) -> Path:
         for generated in folder.glob("Vcore*"):
             generated.unlink()
 
-    return cache.entry("rtl", [*texts.values(), model, *toolchain], build) / "libmodel.so"
+    return cache.entry("rtl", [*texts.values(), model, Path(__file__), *toolchain], build) / "libmodel.so"

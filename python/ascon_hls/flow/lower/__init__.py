@@ -32,13 +32,13 @@ def clang_version() -> str:
     return f"ziglang {tools.package_version('ziglang')}"
 
 
-def lower(source: Path, top: str, *, include: Iterable[Path] = (), define: Iterable[str] = ()) -> str:
+def lower(source: Path, top: str, *, include: Iterable[Path] = ()) -> str:
     """The Verilog for the extern "C" function `top`, whose arguments are streams of ap_axiu.
 
     Every static variable becomes registers. Those named by a RESET pragma in `source` are reset by ap_rst_n.
     """
     reset = _RESET_PRAGMA.findall(source.read_text(errors="replace"))
-    options = [*(f"-I{folder}" for folder in include), *(f"-D{macro}" for macro in define)]
+    options = [f"-I{folder}" for folder in include]
     return build_module(Program(_compile(source, options)), top, reset)
 
 

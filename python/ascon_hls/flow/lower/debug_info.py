@@ -65,9 +65,9 @@ class DebugInfo:
             for position, indices in enumerate(itertools.product(*ranges)):
                 path = "_".join([name, *map(str, indices)])
                 yield from self.members(node["baseType"], path, offset + position * stride)
-        elif tag in ("typedef", "const_type", "volatile_type", "enumeration_type"):
+        elif tag in ("typedef", "const_type", "volatile_type"):
             yield from self.members(node["baseType"], name, offset)
-        elif "encoding" in node:
-            yield Member(name, offset, 1 if node["encoding"] == "DW_ATE_boolean" else int(node["size"]))
+        elif "encoding" in node or tag == "enumeration_type":
+            yield Member(name, offset, 1 if node.get("encoding") == "DW_ATE_boolean" else int(node["size"]))
         else:
             yield Member(name, offset, 0)

@@ -73,7 +73,7 @@ class Executor:
         end = self._run(function, values, Path(memory))
         memory.variables = {k: v for k, v in end.memory.variables.items() if k in outer or k.startswith("@")}
         self._depth -= 1
-        return end.carried.get(_RETURN, ())
+        return end.carried[_RETURN]
 
     def _run(self, function: Function, values: _Locals, start: Path) -> Path:
         order, again = _schedule(function)
@@ -107,7 +107,7 @@ class Executor:
 
         last = function.blocks[label][-1]
         if last.opcode == "ret":
-            path.carried = {_RETURN: self._bytes(operand, values) for operand in last.operands}
+            path.carried = {_RETURN: self._bytes(last.operands[0], values) if last.operands else ()}
             yield _RETURN, path
         elif last.opcode == "switch":
             cases, default = last.detail
@@ -162,10 +162,8 @@ class Executor:
         elif opcode == "phi":
             return from_bytes(path.carried[result], of.width)
         elif opcode == "select":
-            if isinstance(inputs[0], int):
-                return self._value(operands[2 - inputs[0]], values)
             one, zero = (self._bytes(operand, values) for operand in operands[1:])
-            return from_bytes(choose(self._logic, inputs[0][0], one, zero), operands[1].type.width)
+            return from_bytes(choose(self._logic, to_bits(inputs[0], 1)[0], one, zero), operands[1].type.width)
         elif opcode == "call" and detail.startswith("@llvm."):
             return self._intrinsic(detail.split(".")[1], inputs, of.width, memory)
         elif opcode == "call":
@@ -193,8 +191,8 @@ class Executor:
                 offset, of = of.fields[index]
                 pointer = moved(pointer, offset)
                 continue
-            if level and of.element:
-                of, count = of.element, of.size // max(of.element.size, 1)
+            if level and (element := of.element):
+                of, count = element, of.size // max(element.size, 1)
             if isinstance(index, int):
                 width = operand.type.width
                 pointer = moved(pointer, (index - (index >> (width - 1) << width)) * of.size)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ascon_hls.flow.lower.debug_info import Member
 from ascon_hls.flow.lower.execute import Executor
 from ascon_hls.flow.lower.ir import LoweringError, Program, Unsupported
-from ascon_hls.flow.lower.logic import UNDEFINED, Bits, Logic
+from ascon_hls.flow.lower.logic import UNDEFINED, Bits, Logic, to_bits
 from ascon_hls.flow.lower.memory import Address, Bytes, Memory, bits_of, to_bytes
 
 # The members of the stand-in for ap_axiu, with the signals that they travel on.
@@ -90,7 +90,7 @@ class _Module:
         if not {*_FLAGS, *(f"offered_{name}" for name in _SIGNALS)} <= members.keys():
             raise Unsupported(f"{port} is not a reference to an hls::stream of ap_axiu")
         sources = {"valid": "TVALID", **{f"offered_{name}": signal for name, signal in _SIGNALS.items()}}
-        fields = [(members[flag]._replace(width=8), (0,) * 8) for flag in _FLAGS]
+        fields = [(members[flag]._replace(width=8), to_bits(0, 8)) for flag in _FLAGS]
         for name, signal in sources.items():
             fields.append((members[name], self._logic.source(f"{port}_{signal}", members[name].width)))
         return _pack(fields, max(m.offset + m.width for m in members.values()) // 64 * 8 + 64, UNDEFINED)
