@@ -71,8 +71,11 @@ inline Output step(const Core& now, const Input& in, Core& next) {
                                          next.control.datapath, next.data.datapath);
     if (has_room(now)) {
         if (control.offered) Replier::expect(work.command, work.reply, next.data.replier);
-        next.control.offered = in.valid || passes_turn(control.sequencer);
-        if (next.control.offered) next.data.work = sequence(control.sequencer, in, next.control.sequencer);
+        next.control.offered = false;
+        if (in.valid || passes_turn(control.sequencer)) {
+            next.data.work = sequence(control.sequencer, in, next.control.sequencer);
+            next.control.offered = makes_work(control.sequencer, in);
+        }
     }
     return Replier::step(control.replier, now.data.replier, result, next.control.replier, next.data.replier);
 }

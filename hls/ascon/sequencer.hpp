@@ -237,6 +237,12 @@ inline bool passes_turn(const Sequencer& s) {
     return s.slots[0].laps != 0 || (!s.slots[0].open && !schedule::admits(s.more, any_open));
 }
 
+// Other headers never wait for the datapath, so they are taken while it permutes and cost no clock.
+inline bool makes_work(const Sequencer& s, const Input& in) {
+    return passes_turn(s) || in.abort || s.slots[0].frame.open ||
+           wire::decode_header(in.beat).opcode == wire::Opcode::Status;
+}
+
 // One step: `in` is valid unless the slot passes its turn.
 inline Work sequence(const Sequencer& now, const Input& in, Sequencer& next) {
     Job job = now.slots[0];
