@@ -1,0 +1,132 @@
+// ascon_hls._codec: the C++ codec for Python. python/ascon_hls/_codec.pyi describes it.
+#include <nanobind/nanobind.h>
+
+#include <optional>
+
+#include "ascon/codec/batch.hpp"
+#include "job_list.hpp"
+
+namespace ascon::python {
+namespace {
+
+class Batch {
+public:
+    Batch(codec::Session& session, nb::tuple jobs, const nb::object& write) {
+        open_.emplace(session, std::move(jobs), write);
+    }
+
+    bool packed() { return open().batch.packed(); }
+
+    nb::tuple pack(nb::handle request, nb::handle reply) {
+        std::deque<BufferPair>& in_flight = open().in_flight;
+        const BufferPair& pair = in_flight.emplace_back(request, reply);
+        const codec::Transfer transfer = open().batch.pack(pair.request.bytes(), pair.reply.bytes());
+        return nb::make_tuple(transfer.request.size, transfer.reply.size);
+    }
+
+    void parse(size_t received) {
+        open().batch.parse(received);
+        open().in_flight.pop_front();
+    }
+
+    nb::list results() {
+        const Open& state = open();
+        nb::list results;
+        for (size_t job = 0; job < state.jobs.jobs().size(); ++job) {
+            results.append(state.batch.authentic(job) ? state.jobs.output(job) : nb::none());
+        }
+        return results;
+    }
+
+    // Wipes and lets go at once, even if a traceback keeps this object alive.
+    void close() { open_.reset(); }
+
+private:
+    struct BufferPair {
+        BufferPair(nb::handle request, nb::handle reply)
+            : request(request, View::Access::Write), reply(reply, View::Access::Write) {}
+        View request;
+        View reply;
+    };
+
+    struct Open {
+        Open(codec::Session& session, nb::tuple fields, const nb::object& write)
+            : jobs(std::move(fields), write, session.identity()),
+              batch(session, jobs.jobs().data(), jobs.jobs().size()) {}
+        JobList jobs;
+        std::deque<BufferPair> in_flight;
+        codec::Batch batch;
+    };
+
+    Open& open() {
+        if (!open_) throw nb::value_error("the batch is closed");
+        return *open_;
+    }
+
+    std::optional<Open> open_;
+};
+
+nb::dict identity(const codec::Session& session) {
+    const wire::Identity& id = session.identity();
+    nb::dict fields;
+    fields["algorithms"] = id.algorithms;
+    fields["unroll"] = id.unroll;
+    fields["partition"] = id.partition;
+    fields["interleave"] = id.interleave;
+    fields["masking"] = id.masking;
+    fields["order"] = id.order;
+    fields["leveled"] = id.leveled;
+    fields["guards"] = id.guards;
+    fields["gadget"] = id.gadget;
+    return fields;
+}
+
+void raise_as(const char* name, const std::exception& error) {
+    PyErr_SetString(nb::module_::import_("ascon_hls.errors").attr(name).ptr(), error.what());
+}
+
+void translate(const std::exception_ptr& thrown, void*) {
+    try {
+        std::rethrow_exception(thrown);
+    } catch (const codec::ReplyError& error) {
+        raise_as("DeviceError", error);
+    } catch (const codec::IncompatibleCore& error) {
+        raise_as("SetupError", error);
+    }
+}
+
+void define(nb::module_& module) {
+    using codec::Session;
+    // A device that is still open at exit is not worth a warning.
+    nb::set_leak_warnings(false);
+    nb::register_exception_translator(translate);
+
+    module.attr("MIN_BUFFER_BYTES") = codec::min_buffer_bytes;
+    module.def("wipe", [](nb::handle buffer) { codec::wipe(View(buffer, View::Access::Write).bytes()); });
+
+    nb::class_<Session>(module, "Session")
+        .def(nb::init<>())
+        .def("pack_abort",
+             [](Session& session, nb::handle request) {
+                 return session.pack_abort(View(request, View::Access::Write).bytes());
+             })
+        .def("accept_abort",
+             [](Session& session, nb::handle packet) {
+                 return session.accept_abort(View(packet, View::Access::Read).bytes());
+             })
+        .def("identity", identity);
+
+    nb::class_<Batch>(module, "Batch")
+        .def(nb::init<Session&, nb::tuple, const nb::object&>(), nb::arg("session"), nb::arg("jobs"),
+             nb::arg("write").none(), nb::keep_alive<1, 2>())
+        .def("packed", &Batch::packed)
+        .def("pack", &Batch::pack)
+        .def("parse", &Batch::parse)
+        .def("results", &Batch::results)
+        .def("close", &Batch::close);
+}
+
+}  // namespace
+}  // namespace ascon::python
+
+NB_MODULE(_codec, module) { ascon::python::define(module); }

@@ -1,0 +1,5 @@
+import sys
+
+from ascon_hls.cli import main
+
+sys.exit(main())

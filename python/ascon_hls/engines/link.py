@@ -1,0 +1,170 @@
+"""Drives a transport with the codec: locking, pipelining, deadlines, wiping and recovery."""
+
+from __future__ import annotations
+
+import contextlib
+import contextvars
+import threading
+import time
+from collections.abc import Callable
+
+from ascon_hls import _codec
+from ascon_hls.config import MASKINGS, VARIANTS, Config, ConfigError
+from ascon_hls.engines.transport import Transport
+from ascon_hls.errors import DeviceError, DeviceTimeout, Error, SetupError
+from ascon_hls.jobs import Fields
+
+#: Once this event is set, the call that runs in its context gives up.
+cancellation: contextvars.ContextVar[threading.Event | None] = contextvars.ContextVar("cancellation", default=None)
+
+_WAIT_SLICE_SECONDS = 0.05
+# After a failure the caller is waiting for the error. If this is too short, the next call tries again.
+_CLEANUP_SECONDS = 0.5
+# Fewer than 16 beats can be waiting in the core; the rest allows for FIFOs behind it.
+_MAX_STALE_PACKETS = 256
+
+
+class Cancelled(Error):
+    """The asyncio task that was waiting for this call has been cancelled."""
+
+
+class Link:
+    """One core behind one transport, which it owns."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._session = _codec.Session()
+        self._lock = threading.RLock()
+        self._running = False
+        self._closed = False
+        # True from before the first byte of a call is packed until its last reply is parsed.
+        self._dirty = True
+        try:
+            self._recover(transport.timeout)
+            self._identity = self._session.identity()
+            self.config = _read_config(self._session)
+        except BaseException:
+            self.close()
+            raise
+
+    def execute(self, jobs: tuple[Fields, ...], write: Callable[[bytes], None] | None = None) -> list[bytes | None]:
+        """The results, with None for a failed tag. `write` takes the result of a single job instead."""
+        with self._lock:
+            if self._closed:
+                raise ValueError("the device is closed")
+            if self._running:
+                raise RuntimeError("the device was called from inside one of its own jobs")
+            batch = _codec.Batch(self._session, jobs, write)
+            try:
+                self._running = True
+                self._run(batch)
+                return batch.results()
+            finally:
+                self._running = False
+                batch.close()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._closed:
+                return
+            self._closed = True
+            try:
+                if self._dirty:
+                    self._stop_and_wipe()
+                else:
+                    self._transport.reset()
+            finally:
+                self._transport.close()
+
+    def _run(self, batch: _codec.Batch) -> None:
+        if self._dirty:
+            self._recover(self._transport.timeout)
+            if self._session.identity() != self._identity:
+                self._dirty = True
+                raise DeviceError(f"the core is no longer {self.config}: open the device again")
+        try:
+            self._dirty = True
+            self._exchange(batch, self._transport.timeout, cancellation.get())
+            self._dirty = False
+        except BaseException:
+            # Do not leave a key in the core, or plaintext in a buffer, until the next call.
+            with contextlib.suppress(Exception):
+                self._recover(min(self._transport.timeout, _CLEANUP_SECONDS))
+            self._dirty = self._dirty or self._session.identity() != self._identity
+            raise
+
+    def _exchange(self, batch: _codec.Batch, timeout: float, cancelled: threading.Event | None = None) -> None:
+        if batch.packed():
+            return
+        transport = self._transport
+        pair = 0
+        sizes: tuple[int, int] | None = batch.pack(*transport.buffers[pair])
+        assert sizes
+        transport.submit(pair, *sizes)
+        while sizes:
+            other = 1 - pair
+            next_sizes = None if batch.packed() else batch.pack(*transport.buffers[other])
+            received = self._wait(timeout, cancelled)
+            if next_sizes:
+                transport.submit(other, *next_sizes)
+            batch.parse(received)
+            transport.wiped(pair, *sizes)
+            pair, sizes = other, next_sizes
+
+    def _wait(self, timeout: float, cancelled: threading.Event | None = None) -> int:
+        deadline = time.monotonic() + timeout
+        while cancelled is None or not cancelled.is_set():
+            # The clock is read first, so a process that was suspended still looks once more.
+            expired = time.monotonic() >= deadline
+            received = self._transport.wait(min(timeout, _WAIT_SLICE_SECONDS))
+            if received is not None:
+                return received
+            if expired:
+                detail = self._transport.explain_stall()
+                raise DeviceTimeout(f"the core did not answer within {timeout:g} s" + (f": {detail}" if detail else ""))
+        raise Cancelled("the call was cancelled")
+
+    def _stop_and_wipe(self) -> None:
+        try:
+            self._transport.reset()
+        finally:
+            for pair, (request, reply) in enumerate(self._transport.buffers):
+                _codec.wipe(request)
+                _codec.wipe(reply)
+                self._transport.wiped(pair, request.nbytes, reply.nbytes)
+
+    def _recover(self, timeout: float) -> None:
+        """Bring the core from any state to idle, and seed it if it is masked."""
+        self._stop_and_wipe()
+        try:
+            self._abort_and_drain(timeout)
+            with contextlib.closing(_codec.Batch(self._session, (), None)) as seeding:
+                self._exchange(seeding, timeout)
+        except BaseException:
+            self._stop_and_wipe()
+            raise
+        self._dirty = False
+
+    def _abort_and_drain(self, timeout: float) -> None:
+        request, reply = self._transport.buffers[0]
+        request_size = self._session.pack_abort(request)
+        for _ in range(_MAX_STALE_PACKETS):
+            self._transport.submit(0, request_size, reply.nbytes - reply.nbytes % 16)
+            request_size = 0
+            with reply[: self._wait(timeout)] as packet:
+                answered = self._session.accept_abort(packet)
+                _codec.wipe(packet)
+                self._transport.wiped(0, 0, packet.nbytes)
+            if answered:
+                return
+        raise DeviceError("the device does not answer an abort as an Ascon core does")
+
+
+def _read_config(session: _codec.Session) -> Config:
+    fields = session.identity()
+    fields["algorithms"] = tuple(name for code, name in enumerate(VARIANTS) if fields["algorithms"] >> code & 1)
+    fields["masking"] = MASKINGS[fields["masking"]]
+    try:
+        return Config(**fields)
+    except ConfigError as error:
+        raise SetupError(f"the core reports a build that this package does not know: {error}") from error

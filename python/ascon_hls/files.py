@@ -1,0 +1,185 @@
+"""Inputs and outputs for jobs on files: bounded memory, and no output unless the job succeeds."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import io
+import os
+import re
+import stat
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO, Protocol
+
+from ascon_hls.jobs import Readable
+
+
+class Writable(Protocol):
+    """A binary file, or anything else that writes like one."""
+
+    def write(self, data: bytes, /) -> int | None: ...
+
+
+Source = str | os.PathLike[str] | Readable
+Destination = str | os.PathLike[str] | Writable
+Write = Callable[[bytes], None]
+
+_COPY_BYTES = 1 << 20
+# These name a descriptor that is already open. Replacing the file behind it would lose what it holds.
+_DESCRIPTOR_PATH = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/[^/]+/fd/\d+")
+
+
+@contextlib.contextmanager
+def reading(source: Source) -> Iterator[Readable]:
+    """Open a path. A file that is open already is left open."""
+    if isinstance(source, (str, os.PathLike)):
+        with Path(source).open("rb") as file:
+            yield file
+    elif isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise TypeError(f"source must be a path or a binary file, not {type(source).__name__}")
+    else:
+        yield source
+
+
+def read_up_to(file: Readable, size: int) -> bytes:
+    """Read `size` bytes, or fewer at the end only. A pipe may give them a few at a time."""
+    data = b""
+    while len(data) < size and (piece := file.read(size - len(data))):
+        data += piece
+    return data
+
+
+@contextlib.contextmanager
+def writing(destination: Destination, *, withhold: bool) -> Iterator[Write]:
+    """Give a function that writes to the destination.
+
+    A regular file is replaced in one step when the block ends without an error. An open file, a pipe or a device
+    cannot be replaced: it gets the data as it comes or, with `withhold`, only after such an end.
+    """
+    if isinstance(destination, (str, os.PathLike)):
+        with _writing_path(Path(destination), withhold) as write:
+            yield write
+    elif isinstance(destination, io.TextIOBase) or not hasattr(destination, "write"):
+        raise TypeError(f"destination must be a path or a binary file, not {type(destination).__name__}")
+    else:
+        with _writing_stream(destination, withhold) as write:
+            yield write
+
+
+def is_same_file(source: Readable, destination: Destination) -> bool:
+    """Whether writing to the destination would feed the source."""
+    try:
+        target = destination if isinstance(destination, (str, os.PathLike)) else destination.fileno()  # type: ignore[attr-defined]
+        status = os.fstat(source.fileno())  # type: ignore[attr-defined]
+        return stat.S_ISREG(status.st_mode) and os.path.samestat(status, os.stat(target))  # noqa: PTH116
+    except (AttributeError, OSError):
+        return False
+
+
+@contextlib.contextmanager
+def _writing_path(path: Path, withhold: bool) -> Iterator[Write]:
+    try:
+        existing = path.stat()
+    except FileNotFoundError:
+        existing = None
+    if existing and (not stat.S_ISREG(existing.st_mode) or _DESCRIPTOR_PATH.fullmatch(str(path.absolute()))):
+        with path.open("ab", buffering=0) as stream, _writing_stream(stream, withhold) as write:
+            yield write
+        return
+    if existing and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    target = path.resolve()
+    with _blaming(path):
+        file = _unnamed_file(target.parent)
+    with file:
+        yield _writer(file, path)
+        with _blaming(path):
+            _publish(file, target, existing)
+
+
+@contextlib.contextmanager
+def _writing_stream(stream: Writable, withhold: bool) -> Iterator[Write]:
+    write = _writer(stream, getattr(stream, "name", None))
+    if not withhold:
+        yield write
+        return
+    with tempfile.TemporaryFile(buffering=0) as spool:
+        yield _writer(spool, tempfile.gettempdir())
+        _copy(spool, write)
+
+
+def _writer(file: Writable, name: object) -> Write:
+    def write(data: bytes) -> None:
+        with _blaming(name):
+            count = file.write(data)
+            # Only an unbuffered file may take less than it is given.
+            while isinstance(file, io.RawIOBase) and count != len(data):
+                if count is None:
+                    raise BlockingIOError(errno.EAGAIN, "the destination must be a blocking file")
+                data = data[count:]
+                count = file.write(data)
+
+    return write
+
+
+def _copy(spool: BinaryIO, write: Write) -> None:
+    spool.seek(0)
+    while piece := spool.read(_COPY_BYTES):
+        write(piece)
+
+
+@contextlib.contextmanager
+def _blaming(name: object) -> Iterator[None]:
+    """Make an error name the file that the user knows, not a temporary one."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None or not isinstance(name, (str, os.PathLike)):
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(name)) from None
+
+
+def _unnamed_file(folder: Path) -> BinaryIO:
+    """A private file that vanishes with the process. Where the file system allows, it can be given a name later."""
+    try:
+        return io.FileIO(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o600), "r+")
+    except (AttributeError, OSError):
+        return tempfile.TemporaryFile(dir=folder, buffering=0)
+
+
+def _publish(file: BinaryIO, target: Path, existing: os.stat_result | None) -> None:
+    # A link cannot replace a file, so the finished data has another name for a moment.
+    staged = target.with_name(f".ascon-hls-{os.urandom(8).hex()}")
+    try:
+        _finish(file, existing)
+        try:
+            # The first argument is absolute; naming a descriptor only makes Python follow that link.
+            os.link(f"/proc/self/fd/{file.fileno()}", staged, src_dir_fd=file.fileno())
+        except OSError:
+            with io.FileIO(os.open(staged, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "w") as copy:
+                _copy(file, _writer(copy, None))
+                _finish(copy, existing)
+        staged.replace(target)
+    except BaseException:
+        staged.unlink(missing_ok=True)
+        raise
+
+
+def _finish(file: BinaryIO, existing: os.stat_result | None) -> None:
+    """Put the data on the disk, with the owner and permissions of the file that it replaces or of a new one."""
+    os.fsync(file.fileno())
+    # Only root can give a file away, and FAT has no permissions.
+    if existing:
+        with contextlib.suppress(OSError):
+            os.fchown(file.fileno(), existing.st_uid, existing.st_gid)
+    with contextlib.suppress(OSError):
+        os.fchmod(file.fileno(), existing.st_mode & 0o777 if existing else 0o666 & ~_umask())
+
+
+def _umask() -> int:
+    # It can only be read by setting it. Meanwhile other threads get a stricter one, never a looser one.
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return mask
