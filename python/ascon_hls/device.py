@@ -94,6 +94,10 @@ class Device:
         results = self._link.execute(tuple(map(codec_fields, jobs)))
         return [InvalidTag() if result is None else result for result in results]
 
+    def validate(self, job: Job) -> None:
+        """Raise the TypeError or ValueError that running the job would raise. Nothing is sent, and no file is read."""
+        self._link.validate(codec_fields(job))
+
     def encrypt(
         self,
         key: BytesLike,

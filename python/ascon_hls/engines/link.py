@@ -63,6 +63,10 @@ class Link:
                 self._running = False
                 batch.close()
 
+    def validate(self, job: Fields) -> None:
+        with self._lock:
+            _codec.Batch(self._session, (job,), lambda piece: None).close()
+
     def close(self) -> None:
         with self._lock:
             if self._closed:
