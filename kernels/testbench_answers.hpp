@@ -1,0 +1,52 @@
+// One case per variant, in wire order, from the designers' KAT files (ascon/ascon-c, CC0).
+#pragma once
+
+namespace testbench {
+
+// `size` bytes that count up from `first`. Every key counts up from zero.
+struct Counting {
+    unsigned first;
+    unsigned size;
+};
+
+struct KnownAnswer {
+    Counting nonce;
+    Counting associated;
+    Counting message;
+    const char* answer;
+};
+
+// clang-format off
+constexpr KnownAnswer known_answers[] = {
+    {{0x10, 16}, {0x30, 17}, {0x20, 21},
+     "BF77C71B3DE9F1C5B372EF273A08E89BE9675ADC576B78026AB38CE9C5541547108325AFFA"},
+    {{}, {}, {0x00, 37},
+     "F24919E8FEA2718CBF9A8BF098381E0BE66D1B9654AEC04BEF0012AD9D0B382D"},
+    {{}, {}, {0x00, 37},
+     "A1348CF2680EC27D92FFA9C6D9B7359A89A4BC340415A609D28A226BCAFED459"},
+    {{}, {0x10, 17}, {0x00, 21},
+     "0AD4D25382D772F44B9CF6621C14DE2B0DE1C38FF04B9C02721942D6A746BEBB"},
+    {{0x00, 16}, {0x00, 17}, {0x00, 21},
+     "8684539A9FCFF9F68A7A496010F129B5C9A3860BFF5F9C585268C198B76BBA59E49A932807"},
+    {{0x00, 16}, {0x00, 17}, {0x00, 21},
+     "BC26A071C86E16AD251FD2AD8D3139F43BEDCFD8CB8EC2668A515AF632EF85DE69A810D48B"},
+    {{0x00, 16}, {0x00, 17}, {0x00, 21},
+     "393E98C899061CFCF58C8FDADDE7C9E4F58ED2E39CC56D19F4E1A90403154EE4E458E13068"},
+    {{}, {}, {0x00, 37},
+     "470956AEC973567C78690DBE14B1DFB3ECB1BD39C8659B34A985A60A08B37171"},
+    {{}, {}, {0x00, 37},
+     "965B6F305C2951DACEF3EFCCACA7DA614F10369A341938178E6ADE734A1B1358"},
+    {{}, {}, {0x00, 37},
+     "77536A84D45741A5F15ECB9AD9FAEC12BD9D34B7A170D2A6A5A1295AB82524F9"},
+    {{}, {}, {0x00, 37},
+     "DC8089304E069FACCCDBCE4CA836EB588C3416B613F97E1065E947CE53557C22"},
+    {{}, {}, {0x00, 37},
+     "2E25D256E9152B25555EDF405B0E4E95"},
+    {{}, {}, {0x00, 37},
+     "79A9F8126B25890AA779761BEF5ADA3C"},
+    {{}, {}, {0x00, 13},
+     "0A2186366FF1A5BC280FAA4847218578"},
+};
+// clang-format on
+
+}  // namespace testbench

@@ -1,0 +1,16 @@
+# What the Vivado and Vitis HLS scripts share. Each runs in a folder of its own, where settings.tcl
+# holds its parameters in the array `setting`: vitis-run passes no arguments to a script.
+
+proc fail {message} {
+    puts "ERROR: $message"
+    exit 1
+}
+
+# The caller takes a missing facts.txt for a failure, since the tools' exit codes do not always show one.
+proc finish {facts} {
+    set file [open [file join $::setting(folder) facts.txt] w]
+    dict for {name value} $facts {
+        puts $file "$name=$value"
+    }
+    close $file
+}
