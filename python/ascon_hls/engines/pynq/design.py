@@ -1,0 +1,103 @@
+"""Finds the core, its DMA and its clock in the metadata that PYNQ reads from an .hwh file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ascon_hls.errors import SetupError
+
+CORE_TYPE = "ascon_hls:hls:ascon_core"  # `make ip` appends the configuration's name.
+_DMA_TYPE = "xilinx.com:ip:axi_dma:"
+_DMA_NEEDS = {
+    "c_include_sg": "0",
+    "c_micro_dma": "0",
+    "c_include_mm2s": "1",
+    "c_include_s2mm": "1",
+    "c_m_axis_mm2s_tdata_width": "128",
+    "c_s_axis_s2mm_tdata_width": "128",
+}
+
+
+@dataclass(frozen=True)
+class Design:
+    """One core in a block design."""
+
+    dma_path: str
+    dma_address: int
+    address_bits: int
+    max_transfer: int
+    clock_index: int
+    clock_mhz: float
+
+
+def cores(parser: Any) -> list[Any]:
+    """The design's Ascon cores. They have no registers, so `ip_dict` does not list them."""
+    graph = getattr(parser, "systemgraph", None)
+    blocks = graph.blocks.values() if graph is not None else ()
+    return [block for block in blocks if getattr(block, "vlnv", None) and block.vlnv.str.startswith(CORE_TYPE)]
+
+
+def parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def hierarchy_of(core: Any) -> str:
+    return parent(core.hierarchy_name)
+
+
+def dmas(parser: Any) -> list[Mapping[str, Any]]:
+    return [ip for ip in parser.ip_dict.values() if ip["type"].startswith(_DMA_TYPE)]
+
+
+def find_design(parser: Any, name: str, hierarchy: str | None = None) -> Design:
+    """The only core of the bitstream `name`, or of one of its hierarchies."""
+    found = [core for core in cores(parser) if hierarchy in (None, hierarchy_of(core))]
+    if not found:
+        others = ", ".join(path for path in parser.ip_dict if path != parser.ps_name) or "no IP with registers"
+        raise SetupError(f"{name} has no Ascon core ({CORE_TYPE}); it holds {others}")
+    if len(found) > 1:
+        paths = ", ".join(core.hierarchy_name for core in found)
+        raise SetupError(
+            f"{name} has several Ascon cores ({paths}): give each a hierarchy of its own, "
+            "and take the one you want from pynq.Overlay"
+        )
+    (core,) = found
+    beside = [dma for dma in dmas(parser) if parent(dma["fullpath"]) == hierarchy_of(core)]
+    if len(beside) != 1:
+        raise SetupError(f"{name} needs one AXI DMA in the hierarchy of {core.hierarchy_name}, but has {len(beside)}")
+    (dma,) = beside
+    _check_dma(dma, name)
+    index = _clock_index(core)
+    return Design(
+        dma_path=dma["fullpath"],
+        dma_address=dma["phys_addr"],
+        address_bits=int(dma["parameters"]["c_addr_width"]),
+        max_transfer=2 ** int(dma["parameters"]["c_sg_length_width"]) - 1,
+        clock_index=index,
+        clock_mhz=built_clock_mhz(parser, index),
+    )
+
+
+def built_clock_mhz(parser: Any, index: int) -> float:
+    """The frequency at which Vivado timed one of the four PL clocks."""
+    parameters = parser.ip_dict[parser.ps_name]["parameters"]
+    try:
+        return float(parameters[f"PSU__CRL_APB__PL{index}_REF_CTRL__ACT_FREQMHZ"])
+    except KeyError:
+        raise SetupError("the design is not for a Zynq UltraScale+: it has no frequency for its PL clock") from None
+
+
+def _check_dma(dma: Mapping[str, Any], name: str) -> None:
+    for parameter, needed in _DMA_NEEDS.items():
+        value = dma["parameters"].get(parameter)
+        if value != needed:
+            raise SetupError(f"{name}: the driver needs {parameter}={needed} on {dma['fullpath']}, not {value}")
+
+
+def _clock_index(core: Any) -> int:
+    """The PL clock on the core's clock pin; the first one if other logic lies between."""
+    sources = core.ports["ap_clk"].destinations() if "ap_clk" in core.ports else ()
+    return next((int(match[1]) for pin in sources if (match := re.fullmatch(r"pl_clk(\d)", pin))), 0)

@@ -1,0 +1,78 @@
+"""A `Device` on a PYNQ overlay, which is checked before it is handed out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ascon_hls import known_answers
+from ascon_hls.device import Device
+from ascon_hls.engines.pynq import clock
+from ascon_hls.engines.pynq.design import Design
+from ascon_hls.engines.pynq.lock import Claim
+from ascon_hls.engines.pynq.transport import BUFFER_SIZE, SMALLEST_BUFFER, DmaTransport
+from ascon_hls.errors import DeviceError, SetupError
+
+_LARGEST_BUFFER = 1 << 26  # The widest length register.
+
+
+def _check_timeout(seconds: float) -> None:
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"timeout must be a positive, finite number of seconds, not {seconds}")
+
+
+class PynqDevice(Device):
+    """Made by `ascon_hls.open(engine="pynq")`, or by `pynq.Overlay` for the core's hierarchy."""
+
+    def __init__(
+        self,
+        overlay: Any,
+        design: Design,
+        claim: Claim,
+        *,
+        program: Callable[[], None] | None = None,
+        buffer_size: int = BUFFER_SIZE,
+        timeout: float = DmaTransport.timeout,
+    ) -> None:
+        _check_timeout(timeout)
+        if not isinstance(buffer_size, int) or not SMALLEST_BUFFER <= buffer_size <= _LARGEST_BUFFER:
+            raise ValueError(f"buffer_size must be from {SMALLEST_BUFFER} to {_LARGEST_BUFFER}, not {buffer_size}")
+        self._design = design
+        #: The file that the FPGA was programmed from.
+        self.bitstream = Path(overlay.bitfile_name)
+        if program:
+            program()
+        clock.check(design, str(self.bitstream))
+        transport = DmaTransport(overlay, design, claim, buffer_size=buffer_size, reload=program)
+        transport.timeout = timeout
+        try:
+            super().__init__(transport)
+            self._check_known_answers()
+        except (SetupError, DeviceError) as error:
+            raise SetupError(f"cannot use {self.bitstream}: {error}") from error
+
+    @property
+    def clock_mhz(self) -> float:
+        """The core's clock, as the processing system's registers now have it."""
+        return clock.read_mhz(self._design)
+
+    @property
+    def timeout(self) -> float:
+        """Seconds that one transfer may take."""
+        return self._transport.timeout
+
+    @timeout.setter
+    def timeout(self, seconds: float) -> None:
+        _check_timeout(seconds)
+        self._transport.timeout = seconds
+
+    def _check_known_answers(self) -> None:
+        try:
+            wrong = [variant for variant, right in known_answers.check(self).items() if not right]
+            if wrong:
+                raise SetupError(f"its core fails the known-answer test of {', '.join(wrong)}; did it meet timing?")
+        except BaseException:
+            self.close()
+            raise

@@ -1,0 +1,46 @@
+"""The driver that `pynq.Overlay` binds to a hierarchy with the core. The `pynq.lib` entry point imports it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import reduce
+from typing import Any
+
+import pynq
+
+from ascon_hls.engines.pynq.design import cores, find_design, hierarchy_of
+from ascon_hls.engines.pynq.device import PynqDevice
+from ascon_hls.engines.pynq.lock import Claim, lock_path
+
+
+class AsconHierarchy(PynqDevice, pynq.DefaultHierarchy):
+    """Ascon on the FPGA: `encrypt`, `decrypt`, `hash`, `mac` and `run`, as on `ascon_hls.open`.
+
+    The first access to the hierarchy opens the device, and so does the first one after `close`.
+    """
+
+    def __init__(self, description: Mapping[str, Any]) -> None:
+        pynq.DefaultHierarchy.__init__(self, description)
+        overlay = description["overlay"]
+        design = find_design(overlay.parser, overlay.bitfile_name, description["fullpath"])
+        claim = Claim(lock_path(overlay.device), design.dma_address)
+        try:
+            PynqDevice.__init__(self, overlay, design, claim)
+        except BaseException:
+            claim.release()
+            raise
+
+    @staticmethod
+    def checkhierarchy(description: Mapping[str, Any]) -> bool:
+        parser = getattr(description.get("device"), "parser", None)
+        return any(hierarchy_of(core) == description["fullpath"] for core in cores(parser))
+
+    def close(self) -> None:
+        # PYNQ keeps each driver as an attribute of its parent, and would go on handing out the closed one.
+        *ancestors, name = self.description["fullpath"].split("/")
+        root = self._overlay._ip_map
+        parent = reduce(lambda owner, child: vars(owner).get(child, root), ancestors, root)
+        for owner, key in ((root, self.description["fullpath"]), (parent, name)):
+            if vars(owner).get(key) is self:
+                delattr(owner, key)
+        super().close()

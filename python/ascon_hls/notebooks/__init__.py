@@ -1,0 +1,1 @@
+"""The notebooks that `pynq get-notebooks ascon-hls` delivers."""

@@ -1,0 +1,21 @@
+# The driver's tests run the real pynq package. It pins numpy, so each version gets an environment of its own.
+
+PYNQ_VERSIONS := 3.0.1 4.0.0
+PYNQ_TESTS := tests/pynq_driver
+PYNQ_UV := UV_SYSTEM_CERTS=1 $(VENV)/bin/uv --quiet
+
+.PHONY: test-pynq $(PYNQ_VERSIONS:%=test-pynq-%)
+
+test-pynq: $(PYNQ_VERSIONS:%=test-pynq-%) ## Test the driver and the notebooks with PYNQ 3.0.1 and 4.0 on the simulated board
+
+$(PYNQ_VERSIONS:%=test-pynq-%): test-pynq-%: $(BUILD)/pynq-%/before-install.txt wheel
+	$(PYNQ_UV) pip install --python $(BUILD)/pynq-$* --reinstall-package ascon-hls $(BUILD)/dist/*.whl
+	$(BUILD)/pynq-$*/bin/python -m pytest $(PYNQ_TESTS) $(PYTEST_ARGS)
+
+# The list of packages lets a test see that installing the wheel has changed none of them.
+.PRECIOUS: $(BUILD)/pynq-%/before-install.txt
+$(BUILD)/pynq-%/before-install.txt: $(PYNQ_TESTS)/requirements/pynq-%.txt $(wildcard $(PYNQ_TESTS)/requirements/*) | venv
+	$(PYNQ_UV) venv --clear --python $(PYTHON) $(@D)
+	$(PYNQ_UV) pip install --python $(@D) --requirement $< --overrides $(PYNQ_TESTS)/requirements/overrides.txt
+	$(VENV)/bin/uv pip freeze --python $(@D) > $@.part
+	mv $@.part $@
