@@ -1,6 +1,7 @@
 # Builds with AMD's tools. Make puts the variables of its command line in the environment, and the
 # shell passes them on as text. An empty one means the default.
-VENDOR = $(PYTHON) -m ascon_hls.flow.vendor
+# Vitis HLS runs a make of its own, which must not inherit this one's variables and flags.
+VENDOR = MAKEFLAGS= $(PYTHON) -m ascon_hls.flow.vendor
 CORE_OPTIONS = --config="$$CONFIG" --rtl="$$RTL" --cosim="$$COSIM" --allow-leakage="$$ALLOW_LEAKAGE" \
 	--out="$$OUT" --builds="$(BUILD)"
 
