@@ -44,7 +44,7 @@ public:
 
     int run(ascon_model_io& shared, uint64_t max_clocks) {
         ascon_model_io io = shared;  // A copy stays in registers, as the output buffer cannot alias it.
-        for (; max_clocks != 0 && !done(io) && !core_.violation(); --max_clocks) clock(io);
+        while (max_clocks != 0 && !done(io) && !core_.violation()) max_clocks -= advance(io, max_clocks);
         shared = io;
         if (core_.violation()) return ASCON_MODEL_VIOLATION;
         return done(io) ? ASCON_MODEL_DONE : ASCON_MODEL_CLOCK_LIMIT;
@@ -66,12 +66,14 @@ private:
         return z ^ z >> 31;
     }
 
-    void clock(ascon_model_io& io) {
-        const uint64_t dice = (input_threshold_ | output_threshold_) != 0 ? draw() : 0;
+    // Runs until a port has to change, and returns the clocks that this took.
+    uint64_t advance(ascon_model_io& io, uint64_t max_clocks) {
+        const bool stalling = (input_threshold_ | output_threshold_) != 0;
+        const uint64_t dice = stalling ? draw() : 0;
         const size_t left = io.input_size - std::min(io.input_done, io.input_size);
 
         // Lanes that carry nothing carry junk, so a core that depends on them gives wrong results.
-        const uint64_t junk = ++clocks_ * golden_ratio;
+        const uint64_t junk = (clocks_ + 1) * golden_ratio;
         Stream input{{junk, ~junk}, static_cast<uint16_t>(junk >> 48), (junk >> 47 & 1) != 0, false};
         // A beat that is on offer stays so until it is taken.
         if (left != 0 && (offering_ || (dice & 0xFFFFFFFF) >= input_threshold_)) {
@@ -90,16 +92,23 @@ private:
         const bool has_room = !io.output_ended && io.output_done + beat_bytes <= io.output_capacity;
         const bool output_ready = has_room && dice >> 32 >= output_threshold_;
 
-        Stream output;
-        const bool input_ready = core_.clock(input, output_ready, output);
+        Stream output{};
+        bool taken, given;
+        uint64_t clocks = 0;
+        do {
+            taken = core_.clock(input, output_ready, output) && input.valid;
+            given = output.valid && output_ready;
+        } while (++clocks != max_clocks && !stalling && !taken && !given && !core_.violation());
+        clocks_ += clocks;
 
-        offering_ = input.valid && !input_ready;
-        if (input.valid && input_ready) io.input_done += std::min(left, size_t{beat_bytes});
-        if (output.valid && output_ready) {
+        offering_ = input.valid && !taken;
+        if (taken) io.input_done += std::min(left, size_t{beat_bytes});
+        if (given) {
             std::memcpy(io.output + io.output_done, output.data, beat_bytes);
             io.output_done += beat_bytes;
             io.output_ended = output.last;
         }
+        return clocks;
     }
 
     Core core_;

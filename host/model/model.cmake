@@ -27,7 +27,7 @@ function(ascon_add_native_model target config)
     add_library(${target} SHARED "${root}/host/model/native.cpp")
     target_include_directories(${target} PRIVATE "${root}/hls" "${generated}")
     target_compile_features(${target} PRIVATE cxx_std_14)
-    target_compile_options(${target} PRIVATE -Wno-unknown-pragmas -fno-tree-vectorize)
+    target_compile_options(${target} PRIVATE -Wno-unknown-pragmas)
     # Hidden symbols let models of different configurations live in one process.
     set_target_properties(${target} PROPERTIES
         OUTPUT_NAME "${slug}" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -19,32 +19,67 @@ public:
         for (unsigned i = 0; i < reset_clocks; ++i) {
             Stream ignored;
             clock(Stream{}, false, ignored);
-            state_.control = ascon::Control{};
+            states_[current_].control = ascon::Control{};
             output_.valid = false;
         }
     }
 
     bool clock(const Stream& input, bool output_ready, Stream& output) {
-        output = output_;
-        if (output_.valid && !output_ready) return false;
-
-        const ascon::Core now = state_;
-        const bool input_ready = ascon::wants_input(now);
-        ascon::Input in{};
-        in.valid = input_ready && input.valid;
-        in.abort = input.keep >> (beat_bytes - 1) == 0;
-        in.beat = {input.data[0], input.data[1]};
-
-        const ascon::Output out = ascon::step(now, in, state_);
-        output_.valid = out.valid;
-        if (out.valid) output_ = {{out.beat.low, out.beat.high}, full_keep, out.last, true};
-        return input_ready;
+        output.valid = output_.valid;
+        if (output_.valid) {
+            output = output_;
+            if (!output_ready) return false;
+        }
+        const ascon::Core& now = states_[current_];
+        current_ ^= 1;
+        ascon::Core& next = states_[current_];
+        if (!ascon::wants_input(now)) {
+            step_without_input(now, next, output_);
+            return false;
+        }
+        step_with_input(now, input, next, output_);
+        return true;
     }
 
     static const char* violation() { return nullptr; }
 
 private:
-    ascon::Core state_{};
+    // Two states take turns behind restricted references, so that a clock reads only the registers that it
+    // uses. Given a local copy, GCC loads and spills them all, which takes twice as long.
+    static void step(const ascon::Core& now, const ascon::Input& in, ascon::Core& next, Stream& output) {
+        // In pieces, as GCC copies a whole struct with a slow string instruction.
+        auto* to = reinterpret_cast<unsigned char*>(&next);
+        const auto* from = reinterpret_cast<const unsigned char*>(&now);
+#pragma GCC unroll 32
+        for (size_t at = 0; at < sizeof now; at += 16) {
+            std::memcpy(to + at, from + at, std::min<size_t>(16, sizeof now - at));
+        }
+        const ascon::Output out = ascon::step(now, in, next);
+        output.valid = out.valid;
+        if (out.valid) output = {{out.beat.low, out.beat.high}, full_keep, out.last, true};
+    }
+
+    // Most clocks take no beat, and this copy of `step` is compiled without the logic for one.
+    __attribute__((flatten, noinline)) static void step_without_input(const ascon::Core& __restrict now,
+                                                                      ascon::Core& __restrict next,
+                                                                      Stream& __restrict output) {
+        if (ascon::wants_input(now)) __builtin_unreachable();
+        step(now, ascon::Input{}, next, output);
+    }
+
+    __attribute__((flatten, noinline)) static void step_with_input(const ascon::Core& __restrict now,
+                                                                   const Stream& input,
+                                                                   ascon::Core& __restrict next,
+                                                                   Stream& __restrict output) {
+        ascon::Input in{};
+        in.valid = input.valid;
+        in.abort = input.keep >> (beat_bytes - 1) == 0;
+        in.beat = {input.data[0], input.data[1]};
+        step(now, in, next, output);
+    }
+
+    ascon::Core states_[2]{};
+    unsigned current_ = 0;
     Stream output_{};
 };
 

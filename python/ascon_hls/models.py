@@ -9,7 +9,7 @@ from ascon_hls.config import Config, parse
 
 # Hidden symbols let models of different configurations live in one process.
 LIBRARY_OPTIONS = ("-fPIC", "-fvisibility=hidden", "-fvisibility-inlines-hidden")
-_OPTIONS = ("-std=c++14", "-O3", "-fno-tree-vectorize", "-shared", *LIBRARY_OPTIONS)
+_OPTIONS = ("-std=c++14", "-O3", "-shared", *LIBRARY_OPTIONS)
 
 
 def native_model(config: Config | str) -> Path:
