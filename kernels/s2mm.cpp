@@ -23,7 +23,7 @@ static uint64_t byte_mask(uint64_t keep) {
     uint64_t mask = 0;
     for (unsigned i = 0; i < 8; ++i) {
 #pragma HLS UNROLL
-        mask |= (keep >> i & 1) != 0 ? uint64_t{0xFF} << 8 * i : 0;
+        mask |= (keep >> i & 1U) != 0 ? uint64_t{0xFF} << 8 * i : 0;
     }
     return mask;
 }
@@ -33,7 +33,7 @@ static uint8_t bytes_above(uint64_t keep) {
     uint8_t unused = word_bytes;
     for (unsigned i = 0; i < word_bytes; ++i) {
 #pragma HLS UNROLL
-        unused = (keep >> i & 1) != 0 ? word_bytes - 1 - i : unused;
+        unused = (keep >> i & 1U) != 0 ? word_bytes - 1 - i : unused;
     }
     return unused;
 }
@@ -53,7 +53,7 @@ take_beats:
             const uint64_t keep = beat.keep.range(15, 0).to_uint64();
             MemoryWord word = 0;
             word.range(63, 0) = beat.data.range(63, 0).to_uint64() & byte_mask(keep);
-            word.range(127, 64) = beat.data.range(127, 64).to_uint64() & byte_mask(keep >> 8);
+            word.range(127, 64) = beat.data.range(127, 64).to_uint64() & byte_mask(keep >> 8U);
             words.write(word);
             --room;
             idle = 0;
@@ -87,7 +87,7 @@ static void store_packet(hls::stream<MemoryWord>& words, hls::stream<Chunk>& chu
     } while (chunk.end == 0);
 
     MemoryWord summary = 0;
-    summary.range(63, 0) = uint64_t{chunk.end} << 32 | (stored * word_bytes - chunk.unused_bytes);
+    summary.range(63, 0) = uint64_t{chunk.end} << 32U | (stored * word_bytes - chunk.unused_bytes);
     report[0] = summary;
 }
 

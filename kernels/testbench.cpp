@@ -4,8 +4,8 @@
 #include <ap_int.h>
 #include <hls_stream.h>
 
-#include <algorithm>
 #include <cstdio>
+#include <exception>
 #include <string>
 #include <vector>
 
@@ -62,6 +62,8 @@ Beat to_beat(const Bytes& bytes) {
     return beat;
 }
 
+wire::Header plain_header(Opcode opcode) { return {opcode, 0, 0, 0, false, false, false, false, 0}; }
+
 class Bench {
 public:
     // Names the beats that follow, for the message about a wrong one.
@@ -79,8 +81,7 @@ public:
     void phase(Opcode opcode, const Bytes& payload, size_t step, const Bytes& answer = {}) {
         const bool is_padded = opcode <= Opcode::Crypt;
         const size_t beats = (payload.size() + step - (is_padded ? 0 : 1)) / step;
-        wire::Header header{};
-        header.opcode = opcode;
+        wire::Header header = plain_header(opcode);
         header.final = true;
         frame(header, payload, step, beats, payload.size() - (beats - 1) * step);
         for (size_t i = 0; wire::is_answered(opcode) && i < beats; ++i) {
@@ -89,8 +90,7 @@ public:
     }
 
     void status(Code code) {
-        wire::Header header{};
-        header.opcode = Opcode::Status;
+        wire::Header header = plain_header(Opcode::Status);
         header.final = code != Code::Pending;
         header.last = true;
         header.sequence = ++sequence_;
@@ -155,8 +155,7 @@ private:
 };
 
 wire::Header start_header(unsigned code, bool decrypt) {
-    wire::Header header{};
-    header.opcode = Opcode::Start;
+    wire::Header header = plain_header(Opcode::Start);
     header.variant = static_cast<uint8_t>(code);
     header.decrypt = decrypt;
     return header;
@@ -193,7 +192,7 @@ void add_aead(Bench& bench, unsigned code, const KnownAnswer& known, bool decryp
     const Bytes plaintext = counting(known.message);
     const Bytes ciphertext = slice(from_hex(known.answer), 0, plaintext.size());
     Bytes tag = slice(from_hex(known.answer), plaintext.size(), tag_bytes);
-    if (forged) tag.back() ^= 0x80;
+    if (forged) tag.back() ^= 0x80U;
 
     start(bench, code, counting(known.nonce), decrypt);
     bench.phase(Opcode::Associate, counting(known.associated), step);
@@ -247,4 +246,7 @@ bool run() {
 
 }  // namespace testbench
 
-int main() { return testbench::run() ? 0 : 1; }
+int main() try { return testbench::run() ? 0 : 1; } catch (const std::exception& error) {
+    std::printf("ERROR: test bench: %s\n", error.what());
+    return 1;
+}
