@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, cast
 
 from ascon_hls.flow.lower.ir import Unsupported
 
@@ -66,6 +67,7 @@ class Logic:
 
     def __init__(self) -> None:
         self._wire_of: dict[int, Wire] = {}
+        self._choice_of: dict[int, tuple[int, ...]] = {}
         self._made: dict[tuple[str, int, tuple[Bits, ...]], Bits] = {}
 
     def source(self, name: str, width: int, template: str = "", operands: tuple[Bits, ...] = ()) -> Bits:
@@ -80,13 +82,6 @@ class Logic:
             self._made[key] = self.source(f"_{len(self._made)}", width, template, operands)
         return self._made[key]
 
-    def _lanes(self, template: str, known: Sequence[int | None], a: Bits, b: Bits, *shared: Bits) -> Bits:
-        """Fill in the bits that are not known with one wire."""
-        lanes = [i for i, bit in enumerate(known) if bit is None]
-        operands = tuple(a[i] for i in lanes), tuple(b[i] for i in lanes)
-        fresh = iter(self._wire(template, len(lanes), *operands, *shared) if lanes else ())
-        return tuple(next(fresh) if bit is None else bit for bit in known)
-
     def bitwise(self, symbol: str, a: Bits, b: Bits) -> Bits:
         def known(x: int, y: int) -> int | None:
             if x == y:
@@ -95,7 +90,11 @@ class Logic:
                 return 0 if 0 in (x, y) else y if x == 1 else x if y == 1 else None
             return y if x == 0 else x if y == 0 else 1 if symbol == "|" and 1 in (x, y) else None
 
-        return self._lanes(f"{{0}} {symbol} {{1}}", list(map(known, a, b)), a, b)
+        result = list(map(known, a, b))
+        lanes = [i for i, bit in enumerate(result) if bit is None]
+        operands = tuple(a[i] for i in lanes), tuple(b[i] for i in lanes)
+        fresh = iter(self._wire(f"{{0}} {symbol} {{1}}", len(lanes), *operands) if lanes else ())
+        return tuple(next(fresh) if bit is None else bit for bit in result)
 
     def gate(self, symbol: str, a: int, b: int) -> int:
         return self.bitwise(symbol, (a,), (b,))[0]
@@ -108,7 +107,27 @@ class Logic:
 
         if select <= UNDEFINED:
             return a if select == 1 else b
-        return self._lanes("{2} ? {0} : {1}", list(map(known, a, b)), a, b, (select,))
+        result, lanes = list(map(known, a, b)), defaultdict(list)
+        for i in range(len(result)):
+            if result[i] is None:
+                condition, x, y = self._unnested(select, a[i], b[i])
+                lanes[condition].append((i, x, y))
+        for condition, group in lanes.items():
+            positions, ones, zeros = zip(*group, strict=True)
+            wire = self._wire("{2} ? {0} : {1}", len(group), ones, zeros, (condition,))
+            for i, x, y, bit in zip(positions, ones, zeros, wire, strict=True):
+                result[i], self._choice_of[bit] = bit, (condition, x, y)
+        return cast(Bits, tuple(result))
+
+    def _unnested(self, select: int, one: int, zero: int) -> tuple[int, int, int]:
+        """`a ? (b ? x : y) : y` as `a && b ? x : y`. Yosys finds no enable behind a multiplexer with two users."""
+        for nested, other, negate in ((one, zero, 0), (zero, one, 1)):
+            inner, *sides = self._choice_of.get(nested, (0,))
+            if other > UNDEFINED and other in sides:
+                side = sides.index(other)
+                both = self.gate("&", self.gate("^", select, negate), self.gate("^", inner, 1 - side))
+                return both, sides[1 - side], other
+        return select, one, zero
 
     def binary(self, opcode: str, left: Number, right: Number, width: int) -> Number:
         """One of LLVM's binary operations or integer comparisons."""
