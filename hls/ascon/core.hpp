@@ -71,11 +71,9 @@ inline Output step(const Core& now, const Input& in, Core& next) {
                                          next.control.datapath, next.data.datapath);
     if (has_room(now)) {
         if (control.offered) Replier::expect(work.command, work.reply, next.data.replier);
-        next.control.offered = false;
-        if (in.valid || passes_turn(control.sequencer)) {
-            next.data.work = sequence(control.sequencer, in, next.control.sequencer);
-            next.control.offered = makes_work(control.sequencer, in);
-        }
+        const bool acts = in.valid || passes_turn(control.sequencer);
+        if (acts) next.data.work = sequence(control.sequencer, in, next.control.sequencer);
+        next.control.offered = acts && makes_work(control.sequencer, in);
     }
     return Replier::step(control.replier, now.data.replier, result, next.control.replier, next.data.replier);
 }

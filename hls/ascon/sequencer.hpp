@@ -185,7 +185,8 @@ inline void take_payload(Job& job, const Beat& beat, Work& work) {
     add_steps(job, v, at, c);
     c.enables = payload_bytes(job, v);
     c.block = keep_bytes({{beat.low, beat.high}}, c.enables);
-    if (at.closing && (c.absorb || c.absorb_pair)) c.block = c.block ^ padding(c.enables, v.big_endian);
+    const bool pads = at.closing && (c.absorb || c.absorb_pair);
+    if (pads) c.block = c.block ^ padding(c.enables, v.big_endian);
     for (unsigned share = 0; masked && share < config::shares; ++share) {
 #pragma HLS UNROLL
         c.lanes[share] = c.store_key ? wire::lane(beat, share) : 0;
@@ -213,10 +214,10 @@ inline void end_turn(const Sequencer& now, const Job& job, Sequencer& next) {
 }
 
 inline void abort(Sequencer& next, Work& work) {
-    for (Job& job : next.slots) {
+    for (unsigned i = 0; i < config::interleave; ++i) {
 #pragma HLS UNROLL
-        close(job, work.command);
-        job.laps = 0;
+        close(next.slots[i], work.command);
+        next.slots[i].laps = 0;
     }
     next.more = next.seeded = false;
     work.command.wipe_all = true;
@@ -230,9 +231,9 @@ inline void abort(Sequencer& next, Work& work) {
 inline bool passes_turn(const Sequencer& s) {
     if (config::interleave == 1) return false;
     bool any_open = false;
-    for (const Job& job : s.slots) {
+    for (unsigned i = 0; i < config::interleave; ++i) {
 #pragma HLS UNROLL
-        any_open = any_open || job.open;
+        any_open = any_open || s.slots[i].open;
     }
     return s.slots[0].laps != 0 || (!s.slots[0].open && !schedule::admits(s.more, any_open));
 }
@@ -254,11 +255,12 @@ inline Work sequence(const Sequencer& now, const Input& in, Sequencer& next) {
 
     const bool passes = passes_turn(now);
     const bool aborts = !passes && in.abort;
+    const bool takes_payload = job.frame.open && !in.abort;
     if (passes) {
         work.command.advance = true;
         if (job.laps != 0)
             job.laps = (job.laps - 1) & covering(schedule::turns_skipped(full_rounds, config::interleave));
-    } else if (!in.abort && job.frame.open) {
+    } else if (takes_payload) {
         sequencing::take_payload(job, in.beat, work);
         if (work.command.seed) next.seeded = true;
     } else if (!in.abort) {

@@ -1,6 +1,6 @@
 // Domain-oriented masking with 64 S-boxes and two clocks per round.
 //
-//     operands -> multiply -> products -> integrate, diffuse, inject, constant, mix_in -> operands
+//     operands -> multiply -> products -> integrate, diffuse, inject, constant -> operands
 //
 // `products` stops glitches before terms are summed, and `operands` makes the factors independent again.
 #pragma once
@@ -51,7 +51,7 @@ struct Dom {
             out.words.share[s] = result_words(permuted, data.injection.share[s]);
             out.bulk.state.share[s] = injected;
             if (control.integrating)
-                next.operands.share[s] = mix_in(add_constant(injected, s == 0 ? constant : 0));
+                next.operands.share[s] = separate_factors(add_constant(injected, s == 0 ? constant : 0));
             next.injection.share[s] = Injection{};
             if (take) next.injection.share[s] = injection(order.command, order.operands.share[s]);
         }
@@ -59,7 +59,7 @@ struct Dom {
             next.products =
                 multiply(data.operands, config::guards ? guards(data.operands) : fresh_masks<64>(random));
             next.products.term[0][0] =
-                next.products.term[0][0] ^ when(control.entering, chi_behind(order.bulk.entering));
+                next.products.term[0][0] ^ when(control.entering, remasking_term(order.bulk.entering));
         }
         if (control.clearing) {
             next.operands = Shared<State>{};

@@ -53,7 +53,7 @@ struct Leveled {
 
         const State permuted = diffuse(bulk.substituted);
         const uint8_t constant = round_constant(full_rounds - 1 - control.pacer.clocks_left);
-        const State operands = mix_in(add_constant(inject(permuted, bulk.injection), constant));
+        const State operands = add_constant(inject(permuted, bulk.injection), constant);
 
         const bool leave = is_bulk(command);
         const bool enter = is_plain && offered && !stays_plain(command) && !control.pacer.advance;
@@ -71,7 +71,7 @@ struct Leveled {
         next_control.crossing = handed.leaving;
 
         if (control.pacer.advance)
-            next.bulk.substituted = invert(mix_out(choose(config::gadget, handed.lanes, chi(operands))));
+            next.bulk.substituted = choose(config::gadget, handed.lanes, substitute(operands));
         if (is_masked) next.bulk.substituted = State{};
         const bool plain_take = take && is_plain;
         Command plain{};

@@ -60,23 +60,17 @@ struct Masked {
                                                   next_control.permutation, next.permutation);
         to_bulk = outcome.bulk;
 
-        for (unsigned s = 0; s < shares; ++s) {
-#pragma HLS UNROLL
-            if (take && command.store_key)
-                next.secrets.share[s] = shift_in(data.secrets.share[s], command.lanes[s]);
-            if (take && command.wipe) next.secrets.share[s] = Secrets{};
-        }
+        if (take) store_secrets(data.secrets, command, next.secrets);
 
+        const bool seeds = take && command.seed;
         const bool draws = outcome.draws || control.revealer.comparator.multiplying;
         GateGenerator::step(control.gates, data.generator.gates, draws, next_control.gates,
                             next.generator.gates);
-        if (take && command.seed)
-            GateGenerator::seed(command.block, next_control.gates, next.generator.gates);
+        if (seeds) GateGenerator::seed(command.block, next_control.gates, next.generator.gates);
         if (reshares) {
             RateGenerator::step(control.rate, data.generator.rate, take && command.advance, next_control.rate,
                                 next.generator.rate);
-            if (take && command.seed)
-                RateGenerator::seed(command.block, next_control.rate, next.generator.rate);
+            if (seeds) RateGenerator::seed(command.block, next_control.rate, next.generator.rate);
         }
         return Revealer::step(control.revealer, data.revealer, command, take, outcome, random,
                               next_control.revealer, next.revealer);
@@ -86,6 +80,14 @@ private:
     static bool ready(const Control& control) {
         const bool rate_ready = !reshares || (!control.rate.warming && RateGenerator::full(control.rate));
         return !control.revealer.busy && !control.gates.warming && rate_ready;
+    }
+
+    static void store_secrets(const Shared<Secrets>& secrets, const Command& command, Shared<Secrets>& next) {
+        for (unsigned s = 0; s < shares; ++s) {
+#pragma HLS UNROLL
+            if (command.store_key) next.share[s] = shift_in(secrets.share[s], command.lanes[s]);
+            if (command.wipe) next.share[s] = Secrets{};
+        }
     }
 
     static Shared<Operands> shared_operands(const Data& data, const Command& command) {

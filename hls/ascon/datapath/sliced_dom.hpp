@@ -1,6 +1,6 @@
 // Domain-oriented masking with 64 / `Slices` S-boxes. Each share moves between two shift registers:
 //
-//     substituted (rotating) -> diffuse, inject, constant, mix_in -> operands
+//     substituted (rotating) -> diffuse, inject, constant -> operands
 //     operands -> multiply -> products -> integrate -> substituted
 #pragma once
 
@@ -44,6 +44,8 @@ struct SlicedDom {
         const auto& passes = control.passes;
         Outcome out{control.done, data.result, passes.substituting, {}};
         out.bulk.leaving = passes.injecting && order.bulk.leave;
+        const bool moves_operands = passes.diffusing || passes.substituting;
+        const bool moves_substituted = passes.diffusing || control.integrating;
 
         for (unsigned s = 0; s < shares; ++s) {
 #pragma HLS UNROLL
@@ -57,11 +59,10 @@ struct SlicedDom {
             out.bulk.state.share[s] = injected;
 
             const uint64_t constant = s == 0 ? Columns::of(passes.constant(), passes.slice) : 0;
-            const State operands =
-                when(passes.diffusing && !out.bulk.leaving, mix_in(add_constant(injected, constant)));
-            if (passes.diffusing || passes.substituting)
-                next.operands.share[s] = Columns::push(data.operands.share[s], operands);
-            if (passes.diffusing || control.integrating) {
+            const State operands = when(passes.diffusing && !out.bulk.leaving,
+                                        separate_factors(add_constant(injected, constant)));
+            if (moves_operands) next.operands.share[s] = Columns::push(data.operands.share[s], operands);
+            if (moves_substituted) {
                 const State top =
                     choose(control.integrating, integrate(data.products, s), data.substituted.share[s]);
                 next.substituted.share[s] = Columns::push(data.substituted.share[s], top);
@@ -70,7 +71,7 @@ struct SlicedDom {
 
         Products products = multiply(data.operands, fresh_masks<width>(random));
         if (config::gadget) out.bulk.lanes = lend_lanes(data.operands, order.bulk, products);
-        const State entering = chi_behind(Columns::of(order.bulk.entering, passes.slice));
+        const State entering = remasking_term(Columns::of(order.bulk.entering, passes.slice));
         products.term[0][0] = products.term[0][0] ^ when(control.entering, entering);
         if (passes.substituting) next.products = products;
 
@@ -82,14 +83,15 @@ struct SlicedDom {
     }
 
 private:
-    // The reconfigurable gadget: in the bulk, domain s computes plain chi on slice s. Whichever side is not
-    // in use is zero, and the lanes end in a register that stays zero while the domains hold shares.
+    // The reconfigurable gadget: in the bulk, domain s runs the plain S-boxes of slice s. Whichever side is
+    // not in use is zero, and the lanes end in a register that stays zero while the domains hold shares.
     static State lend_lanes(const Shared<State>& operands, const FromBulk& bulk, Products& products) {
         State lanes{};
         for (unsigned s = 0; s < smaller(Slices, shares); ++s) {
 #pragma HLS UNROLL
-            const State input = choose(bulk.borrow, Columns::of(bulk.lanes, s), operands.share[s]);
-            products.term[s][s] = inner_term(input, s == 0 || bulk.borrow);
+            const State input =
+                choose(bulk.borrow, separate_factors(Columns::of(bulk.lanes, s)), operands.share[s]);
+            products.term[s][s] = inner_term(input);
             lanes = Columns::push(lanes, products.term[s][s]);
         }
         return lanes;

@@ -1,4 +1,4 @@
-// Masked forms of chi, the S-box's only non-linear part.
+// Masked forms of the S-box.
 #pragma once
 
 #include "bits.hpp"
@@ -27,40 +27,55 @@ Masks fresh_masks(const Bits<Size>& random) {
     return masks;
 }
 
-// chi within one domain. With `inverted` set it is plain chi.
-inline State inner_term(const State& a, bool inverted) {
-    const State b = next_row(a);
-    return a ^ (choose(inverted, ~b, b) & next_row(b));
+// Each output of the S-box is one product plus linear terms. With x1 added to x2 in front of the register,
+// no stored row is in both factors of a product, so no cone sees a row in two shares. It is its own inverse.
+inline State separate_factors(State s) {
+    s.x[2] ^= s.x[1];
+    return s;
 }
+
+inline State left_factors(const State& a) { return {{a.x[1], a.x[2], a.x[3], a.x[3] ^ a.x[4], a.x[1]}}; }
+
+inline State right_factors(const State& a) {
+    return {{a.x[0] ^ a.x[2] ^ a.x[4], a.x[1] ^ a.x[3], a.x[4], a.x[0], a.x[0] ^ a.x[4]}};
+}
+
+// Within one domain the term is the plain S-box.
+inline State inner_term(const State& a) { return substitute(separate_factors(a)); }
 
 inline Products multiply(const Shared<State>& a, const Masks& masks) {
     Products p{};
     for (unsigned s = 0; s < shares; ++s) {
 #pragma HLS UNROLL
-        const State b = choose(s == 0, ~next_row(a.share[s]), next_row(a.share[s]));
         for (unsigned t = 0; t < shares; ++t) {
 #pragma HLS UNROLL
-            if (s == t) p.term[s][t] = inner_term(a.share[s], s == 0);
-            if (s != t) p.term[s][t] = (b & next_row(next_row(a.share[t]))) ^ masks.pair[pair_index(s, t)];
+            if (s == t) p.term[s][t] = inner_term(a.share[s]);
+            if (s != t)
+                p.term[s][t] =
+                    (left_factors(a.share[s]) & right_factors(a.share[t])) ^ masks.pair[pair_index(s, t)];
         }
     }
     return p;
 }
 
-// Share s of the S-box's output.
+// Share s of the S-box's output. Only share 0 keeps the inversion that its inner term made.
 inline State integrate(const Products& p, unsigned s) {
     State sum{};
-    for (const State& term : p.term[s]) {
+    for (unsigned t = 0; t < shares; ++t) {
 #pragma HLS UNROLL
-        sum = sum ^ term;
+        sum = sum ^ p.term[s][t];
     }
-    return choose(s == 0, invert(mix_out(sum)), mix_out(sum));
+    return choose(s == 0, sum, invert(sum));
 }
+
+// With zero operands the products are a fresh sharing of the S-box's output for zero. Adding this to one
+// of them makes it a fresh sharing of `substituted`.
+inline State remasking_term(const State& substituted) { return invert(substituted); }
 
 // Changing of the guards (Daemen): the mask of a column is share 0 of a column `guard_offset` further on.
 constexpr unsigned guard_offset = 11;
 
-// A bit in front of chi is a sum over one of these sets of columns. A guard must not link two of them.
+// The inputs of an S-box are sums over parts of these sets of columns. A guard must not link two of them.
 constexpr bool links_one_sum(unsigned offset) {
     const unsigned sums[3][5] = {{0, 19, 28, 7, 41}, {0, 1, 6, 61, 39}, {0, 7, 41, 10, 17}};
     for (const auto& columns : sums) {

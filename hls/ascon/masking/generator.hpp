@@ -45,7 +45,8 @@ struct Generator {
             next_control.warming = control.draws_to_discard != 1;
             next_control.draws_to_discard = (control.draws_to_discard - 1) & covering(warm_up_draws);
         }
-        if (!draw && !discard && full(control)) return;
+        const bool runs = draw || discard || !full(control);
+        if (!runs) return;
 
         Random bits = data.queue.template shifted_down<per_clock>();
         for (unsigned i = 0; i < instances; ++i) {

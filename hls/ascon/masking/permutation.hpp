@@ -22,7 +22,7 @@ struct FromBulk {
 struct ToBulk {
     bool leaving;  // `state` holds the next slice of the state that is being handed over.
     Shared<State> state;
-    State lanes;  // chi of FromBulk::lanes.
+    State lanes;  // The S-boxes' output for FromBulk::lanes.
 };
 
 struct Order {
@@ -38,15 +38,5 @@ struct Outcome {
     bool draws;  // The random bits were used in this clock.
     ToBulk bulk;
 };
-
-// The value of chi that gives `substituted`. With zero operands the products are a fresh sharing of zero,
-// so adding this to one of them masks a plain state.
-inline State chi_behind(const State& substituted) {
-    State s = invert(substituted);
-    s.x[3] ^= s.x[2];
-    s.x[0] ^= s.x[4];
-    s.x[1] ^= s.x[0];
-    return s;
-}
 
 }  // namespace ascon
