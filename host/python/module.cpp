@@ -9,15 +9,33 @@
 namespace ascon::python {
 namespace {
 
+// Packing and parsing call Python's files, which could call the device in turn.
+struct Session : codec::Session {
+    bool busy = false;
+};
+
+class Busy {
+public:
+    explicit Busy(Session& session) : session_(session) { session_.busy = true; }
+    Busy(const Busy&) = delete;
+    Busy& operator=(const Busy&) = delete;
+    ~Busy() { session_.busy = false; }
+
+private:
+    Session& session_;
+};
+
 class Batch {
 public:
-    Batch(codec::Session& session, nb::tuple jobs, const nb::object& write) {
+    Batch(Session& session, nb::tuple jobs, const nb::object& write) : session_(session) {
+        if (session.busy) throw std::runtime_error("the device was called from inside one of its own jobs");
         open_.emplace(session, std::move(jobs), write);
     }
 
     bool packed() { return open().batch.packed(); }
 
     nb::tuple pack(nb::handle request, nb::handle reply) {
+        const Busy busy(session_);
         std::deque<BufferPair>& in_flight = open().in_flight;
         const BufferPair& pair = in_flight.emplace_back(request, reply);
         const codec::Transfer transfer = open().batch.pack(pair.request.bytes(), pair.reply.bytes());
@@ -25,6 +43,7 @@ public:
     }
 
     void parse(size_t received) {
+        const Busy busy(session_);
         open().batch.parse(received);
         open().in_flight.pop_front();
     }
@@ -63,10 +82,11 @@ private:
         return *open_;
     }
 
+    Session& session_;
     std::optional<Open> open_;
 };
 
-nb::dict identity(const codec::Session& session) {
+nb::dict identity(const Session& session) {
     const wire::Identity& id = session.identity();
     nb::dict fields;
     fields["algorithms"] = id.algorithms;
@@ -96,7 +116,6 @@ void translate(const std::exception_ptr& thrown, void*) {
 }
 
 void define(nb::module_& module) {
-    using codec::Session;
     // A device that is still open at exit is not worth a warning.
     nb::set_leak_warnings(false);
     nb::register_exception_translator(translate);

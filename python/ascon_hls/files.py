@@ -59,6 +59,8 @@ def writing(destination: Destination, *, withhold: bool) -> Iterator[Write]:
     cannot be replaced: it gets the data as it comes or, with `withhold`, only after such an end.
     """
     if isinstance(destination, (str, os.PathLike)):
+        if os.fspath(destination).endswith("/"):
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(destination))
         with _writing_path(Path(destination), withhold) as write:
             yield write
     elif isinstance(destination, io.TextIOBase) or not hasattr(destination, "write"):
@@ -179,7 +181,6 @@ def _finish(file: BinaryIO, existing: os.stat_result | None) -> None:
 
 
 def _umask() -> int:
-    # It can only be read by setting it. Meanwhile other threads get a stricter one, never a looser one.
-    mask = os.umask(0o077)
-    os.umask(mask)
-    return mask
+    # os.umask can only read it by changing it, for every thread.
+    found = re.search(rb"^Umask:\s*([0-7]+)", Path("/proc/self/status").read_bytes(), re.MULTILINE)
+    return int(found[1], 8) if found else 0o077

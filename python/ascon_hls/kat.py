@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from ascon_hls.config import AEAD_VARIANTS, VARIANTS, variant_name
 from ascon_hls.jobs import Decrypt, Encrypt, Hash, Job, Mac
 
 MAX_FILE_BYTES = 64 << 20
+
+Trial = Callable[[Job, bytes | None], bool]
 
 _MAC_VARIANTS = ("Ascon-Mac", "Ascon-Prf", "Ascon-PrfShort")
 _FIELD = re.compile(r"([A-Za-z]+)\s*=(.*)")
@@ -38,11 +41,11 @@ class Vectors:
     skipped: int = 0
 
 
-def read(path: str | Path, variant: str | None = None) -> Vectors:
+def read(path: str | Path, variant: str | None = None, gives: Trial | None = None) -> Vectors:
     """Read a KAT or ACVP file, gzipped or not.
 
     An ACVP file names its variant. For a KAT file it is `variant`, or else what the name of the file or of its
-    folders says.
+    folder says. Failing that, `gives(job, result)` is asked which variant makes the first case come out right.
     """
     path = Path(path)
     variant = variant and variant_name(variant)
@@ -52,9 +55,10 @@ def read(path: str | Path, variant: str | None = None) -> Vectors:
             vectors = _read_acvp(content, variant)
         else:
             records = list(_records(content))
-            vectors = _read_kat(records, variant or _variant_from_path(path)) if records else Vectors("")
-        if not vectors.cases and not vectors.skipped:
-            raise ValueError("no test cases found")
+            if not records:
+                raise ValueError("no test cases found")
+            variant = variant or _variant_from_path(path) or _variant_by_trial(records[0][1], gives)
+            vectors = _read_kat(records, variant)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
     return vectors
@@ -71,14 +75,23 @@ def _read_bytes(path: Path) -> bytes:
     return data
 
 
-def _variant_from_path(path: Path) -> str:
+def _variant_from_path(path: Path) -> str | None:
     """The designers name folders like asconaead128 and ascon128av12, and the files inside them all alike."""
     spellings = {name.removeprefix("Ascon-").lower(): name for name in VARIANTS}
     pattern = re.compile(rf"ascon[-_ ]?({'|'.join(spellings)})(?:v12)?(?![a-z0-9])")
     for part in (path.name, path.absolute().parent.name):
         if found := pattern.search(part.lower()):
             return spellings[found[1]]
-    raise ValueError("the name of the file does not say which variant it is for; give --variant")
+    return None
+
+
+def _variant_by_trial(fields: Mapping[str, str], gives: Trial | None) -> str:
+    for variant in VARIANTS:
+        # Most variants fail on a missing field or a wrong length.
+        with contextlib.suppress(ValueError):
+            if gives and all(gives(*check) for check in _kat_checks(fields, variant)):
+                return variant
+    raise ValueError("its name gives no variant, and none in this build passes its first case; give --variant")
 
 
 def _records(content: str) -> Iterator[tuple[int, dict[str, str]]]:
@@ -162,6 +175,8 @@ def _read_acvp(content: str, variant: str | None) -> Vectors:
                     vectors.cases.append(Case(name, (_acvp_check(fields, vectors.variant),)))
             except ValueError as error:
                 raise ValueError(f"{name}: {error}") from None
+    if not vectors.cases and not vectors.skipped:
+        raise ValueError("no test cases found")
     return vectors
 
 

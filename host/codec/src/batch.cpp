@@ -85,7 +85,7 @@ struct Batch::State {
     }
 
     // Writes what fits of one job, and returns whether the job has ended.
-    bool write_alone(Writer& writer) {
+    [[gnu::flatten]] bool write_alone(Writer& writer) {
         constexpr uint32_t header_and_status = 2;
         if (!open) {
             if (writer.room() < Frames::max_start_beats + header_and_status) return false;
@@ -97,7 +97,8 @@ struct Batch::State {
                 writer.status(next, Expect::Pending);
                 return false;
             }
-            writer.frame(next, frames.next(writer.room() - header_and_status));
+            frames.next(writer.room() - header_and_status,
+                        [&](const Frame& frame) { writer.frame(next, frame); });
         }
         writer.status(next, outcome(jobs[next], frames));
         open = false;
@@ -142,7 +143,7 @@ Transfer Batch::pack(MutableBytes request, MutableBytes reply) {
     const size_t most_jobs = std::min(state_->count - state_->next, beats / least_job_beats) + 1;
     Ledger ledger;
     ledger.statuses.reserve(most_jobs);
-    ledger.data.reserve(most_jobs * (state_->core.interleave > 1 ? 4 : 2));
+    ledger.data.reserve(2 * most_jobs);
 
     Writer writer(request.data, beats, ++state_->session.sequence_, ledger);
     try {

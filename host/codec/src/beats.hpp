@@ -20,20 +20,22 @@ inline Beat load_beat(const uint8_t* at) {
 
 inline void store_beat(uint8_t* at, const Beat& beat) { std::memcpy(at, &beat, beat_bytes); }
 
-// Beats that lie `stride` beats apart and carry `width` bytes each, 8 or 16, but `last_bytes` in the last.
+// Beats that carry `width` bytes each, 8 or 16, but `last_bytes` in the last.
 struct Run {
     uint32_t beats;
-    uint8_t stride;
-    uint8_t width;
-    uint8_t last_bytes;
+    uint32_t width;
+    uint32_t last_bytes;
 
     size_t bytes() const { return size_t{beats - 1} * width + last_bytes; }
     size_t full_beats() const { return last_bytes == width ? beats : beats - 1; }
 };
 
-// Unused bytes become zero. So do whole beats, if `data` is null.
-inline void scatter(uint8_t* beats, const uint8_t* data, Run run) {
-    const size_t step = size_t{run.stride} * beat_bytes;
+constexpr size_t half_beat_bytes = beat_bytes / 2;
+
+// Copies data into beats that lie `stride` beats apart. Unused bytes become zero, as do all if `data` is
+// null.
+inline void scatter(uint8_t* beats, size_t stride, const uint8_t* data, Run run) {
+    const size_t step = stride * beat_bytes;
     if (data == nullptr) {
         for (size_t i = 0; i < run.beats; ++i) store_beat(beats + i * step, {});
         return;
@@ -42,10 +44,10 @@ inline void scatter(uint8_t* beats, const uint8_t* data, Run run) {
     if (run.width != beat_bytes) {
         for (size_t i = 0; i < full; ++i) {
             Beat beat{};
-            std::memcpy(&beat.low, data + i * sizeof beat.low, sizeof beat.low);
+            std::memcpy(&beat.low, data + i * half_beat_bytes, half_beat_bytes);
             store_beat(beats + i * step, beat);
         }
-    } else if (run.stride == 1 && full > 2) {
+    } else if (stride == 1 && full > 2) {
         std::memcpy(beats, data, full * beat_bytes);
     } else {
 #pragma GCC unroll 4
@@ -57,21 +59,18 @@ inline void scatter(uint8_t* beats, const uint8_t* data, Run run) {
     }
 }
 
-inline void gather(uint8_t* data, const uint8_t* beats, Run run) {
-    constexpr size_t half = beat_bytes / 2;
-    const size_t step = size_t{run.stride} * beat_bytes;
+// Copies data out of beats; `beat(i)` says where each one is.
+template <typename Locate>
+void gather(uint8_t* data, Locate beat, Run run) {
     const size_t full = run.full_beats();
     if (run.width != beat_bytes) {
-        for (size_t i = 0; i < full; ++i) std::memcpy(data + i * half, beats + i * step, half);
-    } else if (run.stride == 1 && full > 2) {
-        std::memcpy(data, beats, full * beat_bytes);
+        for (size_t i = 0; i < full; ++i) std::memcpy(data + i * half_beat_bytes, beat(i), half_beat_bytes);
     } else {
 #pragma GCC unroll 4
-        for (size_t i = 0; i < full; ++i) std::memcpy(data + i * beat_bytes, beats + i * step, beat_bytes);
+        for (size_t i = 0; i < full; ++i) std::memcpy(data + i * beat_bytes, beat(i), beat_bytes);
     }
-    if (full < run.beats && run.last_bytes != 0) {
-        std::memcpy(data + full * run.width, beats + full * step, run.last_bytes);
-    }
+    if (full < run.beats && run.last_bytes != 0)
+        std::memcpy(data + full * run.width, beat(full), run.last_bytes);
 }
 
 }  // namespace ascon::codec

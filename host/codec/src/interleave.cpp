@@ -7,13 +7,17 @@ namespace ascon::codec {
 namespace {
 
 struct Slot {
-    Frames frames;
-    Frame frame{};  // What is left of the current frame.
-    size_t job = 0;
+    // What is left of the current frame.
+    const uint8_t* data = nullptr;
+    uint32_t* positions = nullptr;  // Of the answers, or null if the frame has none.
+    Run run{};
+    unsigned middle_turns = 0;  // Turns from a beat to the next.
+    unsigned last_turns = 0;    // The same after the last beat, or 0 if the turn goes on.
+
     unsigned resting = 0;  // Turns to sit out.
-    unsigned period = 0;   // Turns from one beat to the next in the middle of this frame.
-    bool answered = false;
     bool busy = false;
+    size_t job = 0;
+    Frames frames;
 };
 
 class Ring {
@@ -21,11 +25,11 @@ public:
     Ring(const Job* jobs, size_t first, size_t end, unsigned slot_count, Writer& writer)
         : jobs_(jobs), next_job_(first), end_(end), slot_count_(slot_count), writer_(writer) {
         for (unsigned rounds = 1; rounds <= full_rounds; ++rounds) {
-            skipped_[rounds] = schedule::turns_skipped(rounds, slot_count);
+            turns_[rounds] = schedule::turns_skipped(rounds, slot_count) + 1;
         }
     }
 
-    void run() {
+    [[gnu::flatten]] void run() {
         while (next_job_ < end_ || open_jobs_ != 0) {
             write_steady_cycles();
             for (unsigned i = 0; i < slot_count_; ++i) take_turn(slots_[i]);
@@ -35,90 +39,109 @@ public:
 private:
     // Keeps the stretch that is written with a stride inside the first-level cache.
     static constexpr uint32_t max_steady_beats = 128;
+    static constexpr uint32_t min_steady_beats = 4;
 
     void take_turn(Slot& slot) {
         if (slot.resting != 0) {
             --slot.resting;
-            return;
-        }
-        if (!slot.busy) {
-            if (next_job_ == end_) return;
-            slot.job = next_job_++;
-            slot.busy = true;
-            ++open_jobs_;
-            load(slot, slot.frames.begin(jobs_[slot.job], 1, next_job_ < end_));
-        }
-        for (;;) {
-            if (slot.frame.run.beats == 0) {
-                if (slot.frames.ended()) return close(slot);
-                load(slot, slot.frames.next(wire::max_frame_beats));
-            }
-            const unsigned rounds = write_beat(slot);
-            if (rounds != 0) {
-                slot.resting = skipped_[rounds];
-                return;
-            }
+        } else if (slot.run.beats > 1) {
+            write_middle_beat(slot);
+            slot.resting = slot.middle_turns - 1;
+        } else if (slot.busy || next_job_ < end_) {
+            take_turn_between_frames(slot);
         }
     }
 
-    void load(Slot& slot, const Frame& frame) {
-        const wire::Opcode opcode = frame.header.opcode;
-        slot.frame = frame;
-        slot.answered = wire::is_answered(opcode);
-        slot.period = skipped_[schedule::rounds_after(slot.frames.variant(), opcode, {})] + 1;
+    [[gnu::noinline, gnu::flatten]] void take_turn_between_frames(Slot& slot) {
+        if (!slot.busy) return start_job(slot);
+        unsigned turns = 0;
+        while (turns == 0) {
+            if (slot.run.beats == 0) {
+                if (slot.frames.ended()) return end_job(slot);
+                slot.frames.next(wire::max_frame_beats,
+                                 [&](const Frame& frame) { start_frame(slot, frame); });
+            }
+            if (slot.run.beats > 1) {
+                write_middle_beat(slot);
+                turns = slot.middle_turns;
+            } else {
+                write_beat(slot, slot.run.last_bytes);
+                turns = slot.last_turns;
+            }
+        }
+        slot.resting = turns - 1;
+    }
+
+    // All of a Start frame goes in one turn.
+    void start_job(Slot& slot) {
+        slot.job = next_job_++;
+        slot.busy = true;
+        ++open_jobs_;
+        writer_.frame(slot.job, slot.frames.begin(jobs_[slot.job], 1, next_job_ < end_));
+        slot.resting = turns_after(slot, Opcode::Start, {true, true, false}) - 1;
+    }
+
+    void start_frame(Slot& slot, const Frame& frame) {
+        const Opcode opcode = frame.header.opcode;
         writer_.header(frame.header);
+        slot.data = frame.data;
+        slot.positions = wire::is_answered(opcode) ? writer_.expect_interleaved(slot.job, frame) : nullptr;
+        slot.run = frame.run;
+        slot.middle_turns = turns_after(slot, opcode, {});
+        slot.last_turns = turns_after(slot, opcode, {true, frame.header.final, false});
     }
 
-    void close(Slot& slot) {
+    void end_job(Slot& slot) {
         writer_.status(slot.job, outcome(jobs_[slot.job], slot.frames));
         slot.busy = false;
         --open_jobs_;
     }
 
-    // Returns the rounds that follow the beat.
-    unsigned write_beat(Slot& slot) {
-        const Frame& frame = slot.frame;
-        const bool last = frame.run.beats == 1;
-        write_beats(slot, 0, 0, {1, 1, frame.run.width, last ? frame.run.last_bytes : frame.run.width}, 1);
-        writer_.advance(1, slot.answered ? 1 : 0);
-        return schedule::rounds_after(slot.frames.variant(), frame.header.opcode,
-                                      {last, last && frame.header.final, false});
+    unsigned turns_after(const Slot& slot, Opcode opcode, const schedule::Position& at) const {
+        return turns_[schedule::rounds_after(slot.frames.variant(), opcode, at)];
     }
 
-    void write_beats(Slot& slot, uint32_t ahead, uint32_t answer_ahead, Run run, uint8_t answer_stride) {
-        Frame& frame = slot.frame;
-        writer_.place(ahead, frame.data, run);
-        run.stride = answer_stride;
-        if (slot.answered) writer_.expect(answer_ahead, slot.job, frame.offset, run);
-        if (frame.data != nullptr) frame.data += run.bytes();
-        frame.offset += run.bytes();
-        frame.run.beats -= run.beats;
+    void write_middle_beat(Slot& slot) { write_beat(slot, slot.run.width); }
+
+    void write_beat(Slot& slot, uint32_t bytes) {
+        const bool answered = slot.positions != nullptr;
+        if (answered) *slot.positions++ = writer_.answered();
+        writer_.place(0, 1, slot.data, {1, slot.run.width, bytes});
+        writer_.advance(1, answered ? 1 : 0);
+        if (slot.data != nullptr) slot.data += bytes;
+        --slot.run.beats;
     }
 
-    // While every open job is in the middle of a frame, with the same period, and no job can start, the
-    // order of the slots repeats. Each job's beats are then one strided copy.
+    // While every open job is well inside a frame, at the same pace, and no job can start, the order of the
+    // slots repeats. Each job's beats are then one strided copy.
     void write_steady_cycles() {
         if (open_jobs_ == 0 || (open_jobs_ < slot_count_ && next_job_ < end_)) return;
         uint32_t beats = max_steady_beats;
         unsigned period = 0;
-        uint8_t answering = 0;
+        uint32_t answering = 0;
         for (unsigned i = 0; i < slot_count_; ++i) {
             const Slot& slot = slots_[i];
             if (!slot.busy) continue;
-            if (period == 0) period = slot.period;
-            if (slot.frame.run.beats < 3 || slot.period != period || slot.resting >= period) return;
-            beats = std::min(beats, slot.frame.run.beats - 1);
-            answering += slot.answered ? 1 : 0;
+            if (period == 0) period = slot.middle_turns;
+            if (slot.run.beats <= min_steady_beats || slot.middle_turns != period || slot.resting >= period)
+                return;
+            beats = std::min(beats, slot.run.beats - 1);
+            answering += slot.positions != nullptr ? 1 : 0;
         }
         uint32_t ahead = 0;
-        uint32_t answer_ahead = 0;
+        uint32_t answer = writer_.answered();
         for (unsigned turn = 0; turn < period; ++turn) {
             for (unsigned i = 0; i < slot_count_; ++i) {
                 Slot& slot = slots_[i];
                 if (!slot.busy || slot.resting != turn) continue;
-                const uint8_t width = slot.frame.run.width;
-                write_beats(slot, ahead++, answer_ahead, {beats, open_jobs_, width, width}, answering);
-                answer_ahead += slot.answered ? 1 : 0;
+                writer_.place(ahead++, open_jobs_, slot.data, {beats, slot.run.width, slot.run.width});
+                if (slot.data != nullptr) slot.data += size_t{beats} * slot.run.width;
+                slot.run.beats -= beats;
+                if (slot.positions == nullptr) continue;
+                for (uint32_t beat = 0; beat < beats; ++beat)
+                    slot.positions[beat] = answer + beat * answering;
+                slot.positions += beats;
+                ++answer;
             }
         }
         writer_.advance(beats * open_jobs_, beats * answering);
@@ -129,8 +152,8 @@ private:
     size_t end_;
     unsigned slot_count_;
     Writer& writer_;
-    uint8_t open_jobs_ = 0;
-    std::array<unsigned, full_rounds + 1> skipped_{};  // By rounds.
+    uint32_t open_jobs_ = 0;
+    std::array<unsigned, full_rounds + 1> turns_{};  // That a permutation takes, by its rounds.
     std::array<Slot, max_slots> slots_;
 };
 

@@ -1,6 +1,7 @@
 // What the reply to a transfer must hold, noted while the request is packed. Positions count beats.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "ascon/codec/batch.hpp"
@@ -24,17 +25,20 @@ struct StatusEntry {
     Expect expect;
 };
 
+// The answer to one frame.
 struct DataEntry {
     size_t job;
     uint64_t offset;  // In the job's result.
-    uint32_t at;
     Run run;
+    uint32_t at;                // The beats follow one another from here,
+    const uint32_t* positions;  // unless they are interleaved and listed here.
 };
 
 struct Ledger {
     Transfer transfer;
     std::vector<StatusEntry> statuses;
     std::vector<DataEntry> data;
+    std::unique_ptr<uint32_t[]> positions;  // Room for every beat. Unlike a vector, it is not zeroed first.
 };
 
 }  // namespace ascon::codec

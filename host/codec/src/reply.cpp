@@ -47,6 +47,17 @@ std::string explain(Code code) {
                      (entry.job == seed_job ? " (seeding)" : " (job " + std::to_string(entry.job) + ")"));
 }
 
+void copy_answer(uint8_t* into, const uint8_t* reply, const DataEntry& entry) {
+    const uint8_t* first = reply + size_t{entry.at} * beat_bytes;
+    if (const uint32_t* positions = entry.positions) {
+        gather(into, [=](size_t i) { return reply + size_t{positions[i]} * beat_bytes; }, entry.run);
+    } else if (entry.run.width != beat_bytes) {
+        gather(into, [=](size_t i) { return first + i * beat_bytes; }, entry.run);
+    } else if (entry.run.bytes() != 0) {
+        std::memcpy(into, first, entry.run.bytes());
+    }
+}
+
 }  // namespace
 
 Results::Results(const Job* jobs, size_t count, const wire::Identity& core)
@@ -98,16 +109,15 @@ bool Results::passes(const StatusEntry& entry, const uint8_t* reply) const {
 
 void Results::deliver(const DataEntry& entry, const uint8_t* reply) {
     const Job& job = jobs_[entry.job];
-    const uint8_t* beats = reply + size_t{entry.at} * beat_bytes;
     if (job.sink == nullptr) {
         if (job.kind == Kind::Decrypt) progress_[entry.job] = Progress::Unverified;
-        gather(job.output.data + entry.offset, beats, entry.run);
+        copy_answer(job.output.data + entry.offset, reply, entry);
         return;
     }
     const size_t size = entry.run.bytes();
     if (size == 0) return;
     staging_.resize(size_t{wire::max_frame_beats} * beat_bytes);
-    gather(staging_.data(), beats, entry.run);
+    copy_answer(staging_.data(), reply, entry);
     job.sink->write({staging_.data(), size});
 }
 

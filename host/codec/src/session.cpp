@@ -69,7 +69,8 @@ void Session::learn(const wire::Status& status) {
     const bool masked = id.masking != 0;
     if (id.algorithms == 0 || id.algorithms >> variant_count != 0 || id.interleave == 0 ||
         id.interleave > max_slots || id.masking > 2 || wire::shares(id) > max_shares ||
-        masked != (wire::shares(id) > 1) || (masked && id.interleave > 1)) {
+        masked != (wire::shares(id) > 1) ||
+        (id.interleave > 1 && (masked || (id.algorithms & ~interleavable_variants) != 0))) {
         throw IncompatibleCore("the core reports build parameters that this host does not know");
     }
     identity_ = id;

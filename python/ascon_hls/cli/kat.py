@@ -31,7 +31,7 @@ def _run(arguments: argparse.Namespace) -> int:
     with options.open_device(arguments) as device:
         for name in arguments.files:
             try:
-                vectors = kat.read(name, arguments.variant)
+                vectors = kat.read(name, arguments.variant, lambda job, result: device.run([job]) == [result])
                 if vectors.variant not in device.config.algorithms:
                     print(f"{name}: skipped, since the build {device.config} lacks {vectors.variant}")
                     continue

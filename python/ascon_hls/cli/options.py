@@ -73,7 +73,12 @@ def standard_output() -> BinaryIO:
 
 def progress_style(label: str) -> dict[str, Any]:
     """Arguments for a tqdm bar that shows only on a terminal, and only once the work has taken a while."""
-    return {"desc": label, "disable": None, "delay": _PROGRESS_DELAY_SECONDS, "leave": False}
+    style = {"desc": label, "disable": None, "delay": _PROGRESS_DELAY_SECONDS, "leave": False}
+    # A serial console reports no size, and tqdm would then draw nothing.
+    with contextlib.suppress(OSError, AttributeError):
+        if not all(os.get_terminal_size(sys.stderr.fileno())):
+            style |= {"ncols": 79, "nrows": 24}
+    return style
 
 
 @contextlib.contextmanager

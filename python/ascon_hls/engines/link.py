@@ -35,7 +35,6 @@ class Link:
         self._transport = transport
         self._session = _codec.Session()
         self._lock = threading.RLock()
-        self._running = False
         self._closed = False
         # True from before the first byte of a call is packed until its last reply is parsed.
         self._dirty = True
@@ -52,15 +51,11 @@ class Link:
         with self._lock:
             if self._closed:
                 raise ValueError("the device is closed")
-            if self._running:
-                raise RuntimeError("the device was called from inside one of its own jobs")
             batch = _codec.Batch(self._session, jobs, write)
             try:
-                self._running = True
                 self._run(batch)
                 return batch.results()
             finally:
-                self._running = False
                 batch.close()
 
     def validate(self, job: Fields) -> None:
@@ -151,14 +146,16 @@ class Link:
 
     def _abort_and_drain(self, timeout: float) -> None:
         request, reply = self._transport.buffers[0]
-        request_size = self._session.pack_abort(request)
-        for _ in range(_MAX_STALE_PACKETS):
-            self._transport.submit(0, request_size, reply.nbytes - reply.nbytes % 16)
-            request_size = 0
-            with reply[: self._wait(timeout)] as packet:
-                answered = self._session.accept_abort(packet)
-                _codec.wipe(packet)
-                self._transport.wiped(0, 0, packet.nbytes)
+        abort_size = self._session.pack_abort(request)
+        for attempt in range(_MAX_STALE_PACKETS):
+            self._transport.submit(0, 0 if attempt else abort_size, reply.nbytes - reply.nbytes % 16)
+            packet = reply[: self._wait(timeout)]
+            answered = self._session.accept_abort(packet)
+            # Until it is answered, the abort may still be on its way.
+            spent = request[: abort_size if answered else 0]
+            _codec.wipe(spent)
+            _codec.wipe(packet)
+            self._transport.wiped(0, spent.nbytes, packet.nbytes)
             if answered:
                 return
         raise DeviceError("the device does not answer an abort as an Ascon core does")
