@@ -10,7 +10,7 @@ test-pynq: $(PYNQ_VERSIONS:%=test-pynq-%) ## Test the driver and the notebooks w
 
 $(PYNQ_VERSIONS:%=test-pynq-%): test-pynq-%: $(BUILD)/pynq-%/before-install.txt wheel
 	$(PYNQ_UV) pip install --python $(BUILD)/pynq-$* --reinstall-package ascon-hls $(BUILD)/dist/*.whl
-	$(BUILD)/pynq-$*/bin/python -m pytest $(PYNQ_TESTS) $(PYTEST_ARGS)
+	env -u PYTHONDONTWRITEBYTECODE -u XILINX_XRT $(BUILD)/pynq-$*/bin/python -m pytest $(PYNQ_TESTS) $(PYTEST_ARGS)
 
 # The list of packages lets a test see that installing the wheel has changed none of them.
 .PRECIOUS: $(BUILD)/pynq-%/before-install.txt

@@ -52,6 +52,7 @@ def _processing_system(modules: Element, divisor: int) -> None:
         parameters[f"PSU__FPGA_PL{index}_ENABLE"] = int(index == 0)
         parameters |= {f"PSU__CRL_APB__PL{index}_REF_CTRL__{name}": value for name, value in clock.items()}
     module = _module(modules, "ps", "xilinx.com:ip:zynq_ultra_ps_e:3.5", parameters)
+    module.set("IS_PL", "FALSE")
     _clock_pin(module, "pl_clk0", "O", "ascon_core", "ap_clk")
     _bus(module, "M_AXI_HPM0_FPD", "MASTER")
     SubElement(
