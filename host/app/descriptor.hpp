@@ -1,0 +1,71 @@
+// A file descriptor that closes itself, and whose errors name the file that the user knows.
+#pragma once
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <ascon/host.hpp>
+#include <cerrno>
+#include <string>
+#include <system_error>
+#include <utility>
+
+namespace ascon::app {
+
+[[noreturn]] inline void throw_errno(const std::string& name) {
+    throw std::system_error(errno, std::generic_category(), name);
+}
+
+class Descriptor {
+public:
+    Descriptor() = default;
+    // Takes the result of open, and throws if that failed.
+    Descriptor(int number, const std::string& name) : number_(number) {
+        if (number < 0) throw_errno(name);
+        name_ = name;
+    }
+    Descriptor(Descriptor&& other) noexcept
+        : number_(std::exchange(other.number_, -1)), name_(std::move(other.name_)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        std::swap(name_, other.name_);
+        return *this;
+    }
+    ~Descriptor() {
+        if (number_ >= 0) close(number_);
+    }
+
+    explicit operator bool() const { return number_ >= 0; }
+    int number() const { return number_; }
+    const std::string& name() const { return name_; }
+
+    struct stat status() const {
+        struct stat result{};
+        if (fstat(number_, &result) != 0) throw_errno(name_);
+        return result;
+    }
+
+    size_t read(host::MutableBytes into) const {
+        return retried([&] { return ::read(number_, into.data, into.size); });
+    }
+
+    void write(host::Bytes bytes) const {
+        for (size_t done = 0; done < bytes.size;) {
+            done += retried([&] { return ::write(number_, bytes.data + done, bytes.size - done); });
+        }
+    }
+
+private:
+    template <typename Call>
+    size_t retried(const Call& call) const {
+        const ssize_t count = TEMP_FAILURE_RETRY(call());
+        if (count < 0) throw_errno(name_);
+        return static_cast<size_t>(count);
+    }
+
+    int number_ = -1;
+    std::string name_;
+};
+
+}  // namespace ascon::app

@@ -1,0 +1,36 @@
+#include "input_file.hpp"
+
+#include <array>
+
+namespace ascon::app {
+
+InputFile::InputFile(const std::string& path) {
+    const std::string name = path == "-" ? "standard input" : path;
+    file_ = Descriptor(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY), name);
+    if (S_ISDIR(file_.status().st_mode)) throw std::system_error(EISDIR, std::generic_category(), name);
+}
+
+size_t InputFile::read_up_to(host::MutableBytes into) {
+    size_t done = 0;
+    while (done < into.size) {
+        const size_t count = read({into.data + done, into.size - done});
+        if (count == 0) break;
+        done += count;
+    }
+    return done;
+}
+
+std::string InputFile::read_all(size_t limit) {
+    std::string content;
+    std::array<uint8_t, 4096> piece{};
+    while (const size_t count = read({piece.data(), piece.size()})) {
+        content.append(piece.begin(), piece.begin() + count);
+        if (content.size() > limit) {
+            throw std::invalid_argument(file_.name() + " is too large: it has more than " +
+                                        std::to_string(limit) + " bytes");
+        }
+    }
+    return content;
+}
+
+}  // namespace ascon::app

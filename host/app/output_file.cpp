@@ -1,0 +1,119 @@
+#include "output_file.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+#include "text.hpp"
+
+namespace ascon::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+// These name a descriptor that is already open. Replacing the file behind it would lose what it holds.
+bool names_descriptor(const std::string& path) {
+    const std::string absolute = fs::absolute(path).lexically_normal();
+    const std::array patterns{"/dev/stdout", "/dev/stderr", "/dev/fd/*", "/proc/*/fd/*"};
+    return std::any_of(patterns.begin(), patterns.end(), [&](const char* pattern) {
+        return fnmatch(pattern, absolute.c_str(), FNM_PATHNAME) == 0;
+    });
+}
+
+// A link stays a link, even one whose target does not exist yet. stat has already refused a loop.
+fs::path follow_links(fs::path path) {
+    while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
+    return path;
+}
+
+// A private file that vanishes with the process. Where the file system allows, it can be given a name later.
+Descriptor unnamed_file(const fs::path& folder, const std::string& name) {
+    int number = open(folder.c_str(), O_TMPFILE | O_RDWR, 0600);
+    if (number < 0) {
+        std::string pattern = folder / ".ascon-hls-XXXXXX";
+        number = mkstemp(pattern.data());
+        if (number >= 0) unlink(pattern.c_str());
+    }
+    return {number, name};
+}
+
+void copy_all(const Descriptor& from, const Descriptor& to) {
+    if (lseek(from.number(), 0, SEEK_SET) != 0) throw_errno(from.name());
+    std::vector<uint8_t> piece(size_t{1} << 20);
+    while (const size_t count = from.read({piece.data(), piece.size()})) to.write({piece.data(), count});
+}
+
+bool is_same_file(const Descriptor& one, const Descriptor& other) {
+    const struct stat first = one.status();
+    const struct stat second = other.status();
+    return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path, const Descriptor& input, bool withhold) {
+    if (path.empty()) throw std::invalid_argument("the name of the output is empty");
+    struct stat status{};
+    if (path == "-") {
+        const std::string name = "standard output";
+        stream_ = Descriptor(dup(STDOUT_FILENO), name);
+    } else if (stat(path.c_str(), &status) != 0) {
+        if (errno != ENOENT) throw_errno(path);
+    } else if (!S_ISREG(status.st_mode) || names_descriptor(path)) {
+        stream_ = Descriptor(open(path.c_str(), O_WRONLY | O_APPEND), path);
+    } else {
+        if (access(path.c_str(), W_OK) != 0) throw_errno(path);
+        existing_ = status;
+    }
+
+    if (!stream_) {
+        target_ = follow_links(fs::absolute(path));
+        spool_ = unnamed_file(target_.parent_path(), path);
+    } else if (withhold || is_same_file(input, stream_)) {
+        const fs::path folder = fs::temp_directory_path();
+        spool_ = unnamed_file(folder, folder);
+    }
+}
+
+void OutputFile::publish() {
+    if (!stream_) {
+        replace_target();
+    } else if (spool_) {
+        copy_all(spool_, stream_);
+    }
+}
+
+// A link cannot replace a file, so the finished data has another name for a moment.
+void OutputFile::replace_target() {
+    std::array<uint8_t, 8> random{};
+    codec::fill_random({random.data(), random.size()});
+    const fs::path staged = target_.parent_path() / (".ascon-hls-" + to_hex(random));
+    const std::string unnamed = "/proc/self/fd/" + std::to_string(spool_.number());
+    try {
+        finish(spool_);
+        if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, staged.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+            const Descriptor copy(open(staged.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600), spool_.name());
+            copy_all(spool_, copy);
+            finish(copy);
+        }
+        if (std::rename(staged.c_str(), target_.c_str()) != 0) throw_errno(spool_.name());
+    } catch (...) {
+        unlink(staged.c_str());
+        throw;
+    }
+}
+
+// Puts the data on the disk, with the owner and permissions of the file that it replaces or of a new one.
+void OutputFile::finish(const Descriptor& file) const {
+    if (fsync(file.number()) != 0) throw_errno(file.name());
+    const mode_t mask = umask(0077);
+    umask(mask);
+    // Either may fail: only root can give a file away, and FAT has no permissions.
+    if (existing_) std::ignore = fchown(file.number(), existing_->st_uid, existing_->st_gid);
+    std::ignore = fchmod(file.number(), existing_ ? existing_->st_mode & 0777 : 0666 & ~mask);
+}
+
+}  // namespace ascon::app

@@ -1,0 +1,39 @@
+# The C++ host: see docs/cpp-host.md.
+HOST_BUILD := $(BUILD)/host
+HOST_CONFIGURE := cmake -S host -G Ninja --log-level=WARNING
+FUZZ_SECONDS ?= 60
+FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+FUZZ_RUNS := $(foreach target,kernel reply,$(foreach preset,all line-rate masked1,fuzz/$(target)/$(preset)))
+
+.PHONY: host host-aarch64 bench-codec fuzz fuzzers $(FUZZ_RUNS) lint-host
+
+host: ## Build the C++ host as build/host/release/ascon-host, with XRT if it is installed
+	$(HOST_CONFIGURE) -B $(HOST_BUILD)/release
+	cmake --build $(HOST_BUILD)/release
+
+# Each kind of cross build has its own folder, because CMake remembers what it has found.
+HOST_CROSS := $(HOST_BUILD)/aarch64$(if $(SYSROOT),-xrt)
+host-aarch64: ## Cross-compile the C++ host; SYSROOT=<the board's root file system> adds XRT
+	$(HOST_CONFIGURE) -B $(HOST_CROSS) --toolchain cmake/aarch64.cmake \
+		$(if $(SYSROOT),-DASCON_XRT=ON -DCMAKE_SYSROOT="$$(realpath "$(SYSROOT)")",-DASCON_XRT=OFF)
+	cmake --build $(HOST_CROSS)
+
+bench-codec: ## Time the codec against memcpy; also writes build/bench/codec.json
+	$(HOST_CONFIGURE) -B $(HOST_BUILD)/release
+	cmake --build $(HOST_BUILD)/release --target bench-codec
+	mkdir -p $(BUILD)/bench
+	$(HOST_BUILD)/release/bench/bench-codec --json $(BUILD)/bench/codec.json
+
+fuzz: $(FUZZ_RUNS) ## Fuzz the kernel's job parser and the reply parser, for FUZZ_SECONDS on each of three cores
+
+fuzzers:
+	$(HOST_CONFIGURE) -B $(HOST_BUILD)/fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
+		-DCMAKE_CXX_FLAGS="$(FUZZ_FLAGS)" -DASCON_HOST_FUZZERS=ON -DASCON_HOST_APP=OFF -DASCON_XRT=OFF
+	cmake --build $(HOST_BUILD)/fuzz
+
+# A finding lands where the tests replay it.
+$(FUZZ_RUNS): fuzz/%: fuzzers
+	mkdir -p $(HOST_BUILD)/corpus/$* tests/host/fuzz/findings
+	ASCON_FUZZ_MODEL=$(HOST_BUILD)/fuzz/fuzz/lib$(*F).so $(HOST_BUILD)/fuzz/fuzz/fuzz-$(*D) \
+		-max_total_time=$(FUZZ_SECONDS) -max_len=256 -timeout=20 -verbosity=0 -print_final_stats=1 \
+		-artifact_prefix=tests/host/fuzz/findings/$(*D)- $(HOST_BUILD)/corpus/$*

@@ -1,0 +1,6 @@
+// The C++ host library of ascon-hls. docs/cpp-host.md describes it.
+#pragma once
+
+#include "ascon/host/device.hpp"
+#include "ascon/host/errors.hpp"
+#include "ascon/host/job.hpp"

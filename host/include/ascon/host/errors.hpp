@@ -1,0 +1,36 @@
+// The ways in which a call can fail.
+#pragma once
+
+#include <stdexcept>
+
+#include "ascon/codec/errors.hpp"
+
+namespace ascon::host {
+
+// A wrong length, an unknown variant or one that the core lacks. Nothing has been sent.
+using JobError = codec::JobError;
+
+struct Error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// The device could not be opened: it is missing or busy, or the xclbin is the wrong one.
+struct SetupError : Error {
+    using Error::Error;
+};
+
+// A transfer failed. Its jobs are lost, and the device can be used again.
+struct DeviceError : Error {
+    using Error::Error;
+};
+
+struct DeviceTimeout : DeviceError {
+    using DeviceError::DeviceError;
+};
+
+// The ciphertext is not authentic. None of its plaintext is left.
+struct InvalidTag : Error {
+    InvalidTag() : Error("the tag does not match: the key, nonce or data is wrong, or has been changed") {}
+};
+
+}  // namespace ascon::host

@@ -1,0 +1,62 @@
+#include "library/submission.hpp"
+
+#include <string>
+
+#include "ascon/host/errors.hpp"
+
+namespace ascon::host {
+
+Submission::Submission(codec::Session& session, const std::vector<Job>& jobs) : results_(jobs.size()) {
+    jobs_.reserve(jobs.size());
+    sinks_.reserve(jobs.size());
+    for (size_t i = 0; i < jobs.size(); ++i) {
+        codec::Job& job = jobs_.emplace_back(jobs[i].job_);
+        sinks_.push_back(jobs[i].sink_);
+        if (job.sink != nullptr || jobs[i].has_memory_) continue;
+        // A length has to be legal before memory is set aside for it.
+        try {
+            codec::validate(job, session.identity());
+        } catch (const JobError& error) {
+            if (jobs.size() == 1) throw;
+            throw JobError("job " + std::to_string(i) + ": " + error.what());
+        }
+        std::vector<uint8_t>& output = results_[i].bytes_;
+        output.resize(codec::output_size(job));
+        job.output = {output.data(), output.size()};
+    }
+    batch_.emplace(session, jobs_.data(), jobs_.size());
+}
+
+codec::Batch& Submission::batch() {
+    if (!batch_) throw std::logic_error("the submission has ended");
+    return *batch_;
+}
+
+void Submission::complete() {
+    for (size_t i = 0; i < results_.size(); ++i) results_[i].authentic_ = batch().authentic(i);
+    batch_.reset();
+    for (size_t i = 0; i < results_.size(); ++i) {
+        if (!results_[i].authentic_) discard(i);
+    }
+}
+
+void Submission::fail(const std::exception_ptr& error) noexcept {
+    if (ended()) return;
+    error_ = error;
+    batch_.reset();
+    for (size_t i = 0; i < results_.size(); ++i) discard(i);
+}
+
+void Submission::discard(size_t job) noexcept {
+    std::vector<uint8_t>& output = results_[job].bytes_;
+    codec::wipe({output.data(), output.size()});
+    output.clear();
+    if (sinks_[job] != nullptr) sinks_[job]->discard();
+}
+
+std::vector<Result> Submission::take_results() {
+    if (error_) std::rethrow_exception(error_);
+    return std::move(results_);
+}
+
+}  // namespace ascon::host

@@ -1,0 +1,38 @@
+// The jobs of one call to submit, from their check to their results.
+#pragma once
+
+#include <exception>
+#include <optional>
+#include <vector>
+
+#include "ascon/codec/batch.hpp"
+#include "ascon/host/job.hpp"
+
+namespace ascon::host {
+
+class Submission {
+public:
+    // Throws JobError.
+    Submission(codec::Session& session, const std::vector<Job>& jobs);
+
+    bool ended() const { return !batch_; }
+    codec::Batch& batch();
+
+    // Each ends the submission, and destroys the output of every job that has not ended well.
+    void complete();
+    void fail(const std::exception_ptr& error) noexcept;
+
+    // Throws the error that it failed with.
+    std::vector<Result> take_results();
+
+private:
+    void discard(size_t job) noexcept;
+
+    std::vector<codec::Job> jobs_;
+    std::vector<Sink*> sinks_;
+    std::vector<Result> results_;
+    std::optional<codec::Batch> batch_;
+    std::exception_ptr error_;
+};
+
+}  // namespace ascon::host

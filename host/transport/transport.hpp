@@ -1,0 +1,39 @@
+// Moves packed transfers to a core and brings its replies back.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "ascon/codec/batch.hpp"
+#include "ascon/host/device.hpp"
+
+namespace ascon::host {
+
+// A slot is a request buffer and a reply buffer. Transfers are awaited in the order of their start.
+// Failures are DeviceErrors, and `reset` must follow them.
+class Transport {
+public:
+    static constexpr unsigned slots = 2;
+
+    virtual ~Transport() = default;
+
+    // What the user asked to open, for messages.
+    virtual std::string name() const = 0;
+    virtual codec::Transfer buffers(unsigned slot) = 0;
+
+    virtual void start(unsigned slot, size_t request_bytes, size_t reply_bytes) = 0;
+    // Returns the size of the reply.
+    virtual size_t wait(unsigned slot) = 0;
+    // The slot's latest transfer has been wiped from the buffers: wipes the device's view of them too.
+    virtual void flush(unsigned slot) = 0;
+
+    // Aborts and drains the core, whatever its state. It wipes all buffers even if it fails.
+    virtual void reset(codec::Session& session) = 0;
+};
+
+// All throw SetupError.
+std::unique_ptr<Transport> open_xrt(const std::string& xclbin, const Options& options);
+std::unique_ptr<Transport> open_builtin_model(const Options& options);
+std::unique_ptr<Transport> open_model(const std::string& library, const Options& options);
+
+}  // namespace ascon::host

@@ -1,0 +1,59 @@
+import functools
+
+import pytest
+from ascon_hls.config import parse
+from ascon_hls.models import native_model
+from host.builds import SANITIZERS, build, run
+from host.xclbin import write_xclbin
+
+
+@pytest.fixture(scope="session")
+def sanitized():
+    """The host on XRT, the test driver and the test programs, all under ASan and UBSan."""
+    return build(
+        "sanitized",
+        "-DCMAKE_BUILD_TYPE=None",
+        f"-DCMAKE_CXX_FLAGS={SANITIZERS}",
+        "-DASCON_XRT=ON",
+        "-DASCON_HOST_TESTS=ON",
+    )
+
+
+@pytest.fixture(scope="session")
+def without_xrt():
+    """An optimized host that can only simulate."""
+    return build("without-xrt", "-DASCON_XRT=OFF")
+
+
+@pytest.fixture(scope="session")
+def model(sanitized):
+    """Gives the model library of a configuration. That of "all" has the sanitizers too."""
+    return lambda config: sanitized / "liball.so" if config == "all" else native_model(parse(config))
+
+
+@pytest.fixture(scope="session")
+def xclbin(model, tmp_path_factory):
+    """Gives an xclbin that holds the core of a configuration."""
+    return functools.cache(
+        lambda config="all": write_xclbin(tmp_path_factory.mktemp("xclbin") / "ascon.xclbin", model(config))
+    )
+
+
+@pytest.fixture(scope="session")
+def on_board(sanitized):
+    """Runs a program with the test driver under XRT."""
+    return lambda *command, env=None, **options: run(
+        *command, env={"XILINX_XRT": sanitized / "xrt"} | (env or {}), **options
+    )
+
+
+@pytest.fixture
+def app(sanitized, on_board, xclbin, tmp_path, monkeypatch):
+    """Runs a command of ascon-host through XRT, in a folder that holds the file `key`."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "key").write_bytes(bytes(range(16)))
+
+    def run_app(command, *arguments, design=None, **options):
+        return on_board(sanitized / "ascon-host", command, "--xclbin", design or xclbin(), *arguments, **options)
+
+    return run_app

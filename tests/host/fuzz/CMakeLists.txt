@@ -1,0 +1,18 @@
+# With Clang these are libFuzzer programs. In the test build they replay the inputs that they are given.
+foreach(target kernel reply)
+    add_executable(fuzz-${target} ${target}.cpp)
+    target_include_directories(fuzz-${target} PRIVATE "${root}/host")
+    target_link_libraries(fuzz-${target} PRIVATE ascon::host)
+    if(ASCON_HOST_FUZZERS)
+        target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
+    else()
+        target_sources(fuzz-${target} PRIVATE replay.cpp)
+    endif()
+endforeach()
+
+if(ASCON_HOST_FUZZERS)
+    foreach(preset all line-rate masked1)
+        ascon_add_native_model(fuzzed-${preset} ${preset})
+        set_target_properties(fuzzed-${preset} PROPERTIES OUTPUT_NAME ${preset})
+    endforeach()
+endif()
