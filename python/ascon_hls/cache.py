@@ -43,7 +43,9 @@ def entry(name: str, inputs: Iterable[str | Path], build: Callable[[Path], objec
 
     Processes that want the same entry wait for one build, and a failed or killed build leaves no entry.
     """
-    final = folder() / f"{name}-{key(inputs)}"
+    inputs = list(inputs)
+    digest = key(inputs)
+    final = folder() / f"{name}-{digest}"
     if final.is_dir():
         return final
     locks = folder() / "locks"
@@ -57,7 +59,9 @@ def entry(name: str, inputs: Iterable[str | Path], build: Callable[[Path], objec
             partial.mkdir()
             try:
                 build(partial)
-                partial.rename(final)
+                # A source that was edited meanwhile would leave the wrong build under this key.
+                if key(inputs) == digest:
+                    partial.rename(final)
             finally:
                 shutil.rmtree(partial, ignore_errors=True)
-    return final
+    return final if final.is_dir() else entry(name, inputs, build)

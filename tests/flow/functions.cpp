@@ -67,11 +67,13 @@ Word builtins(Word a, Word b) {
     return rotated ^ __builtin_bswap64(a) ^ __builtin_bswap32(b);
 }
 
+Word add_eight(Word& r) { return r += 8; }
+
 Word short_circuits(Word a, Word b) {
     Word r = 0;
     if ((a & 1 && b & 1) || (a & 2 && !(b & 2))) {
         r = a;
-    } else if (a & 4 && (b & 4 || (r += 5, b & 8))) {
+    } else if (a & 4 && (b & 4 || add_eight(r) & b & 8)) {
         r += b;
     } else if (a & 8 && b & 16) {
         if (a & 16 || b & 32) r ^= 77;

@@ -4,12 +4,13 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <exception>
 
 using Beat = ap_axiu<128, 0, 0, 0>;
 
 extern "C" void TOP(hls::stream<Beat>& s_axis, hls::stream<Beat>& m_axis);
 
-int main() {
+int main() try {
     hls::stream<Beat> s_axis, m_axis;
     uint64_t words[2];
     bool more = std::fread(words, sizeof words, 1, stdin) == 1;
@@ -31,5 +32,8 @@ int main() {
         std::fwrite(words, sizeof words, 1, stdout);
         if (beat.last.to_uint64() != 0) return s_axis.empty() ? 0 : 1;
     }
+    return 1;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }

@@ -3,15 +3,14 @@
 import importlib.metadata
 
 import pytest
-from flow.benches import STANDIN, run_natively, start
-from support.oracle import expected, plain
-from support.random_jobs import random_jobs
-
 from ascon_hls import PRESETS, Device, Stalls, sources
 from ascon_hls.config import parse
 from ascon_hls.engines.model import Model, ModelTransport
 from ascon_hls.flow.verilate import rtl_model
 from ascon_hls.models import native_model
+from flow.benches import STANDIN, run_natively, start
+from support.oracle import expected, plain
+from support.random_jobs import random_jobs
 
 
 class Recorder(ModelTransport):

@@ -66,6 +66,19 @@ def test_a_failed_build_leaves_nothing():
     assert not list(cache.folder().glob("name*"))
 
 
+def test_a_source_edited_during_its_build_is_built_again(tmp_path):
+    source = tmp_path / "source"
+
+    def build(folder):
+        source.write_text("new")
+        (folder / "result").write_text(source.read_text())
+
+    source.write_text("old")
+    stale = f"name-{cache.key([source])}"
+    assert cache.entry("name", [source], build).name == f"name-{cache.key([source])}"
+    assert not (cache.folder() / stale).exists()
+
+
 def test_processes_share_one_build():
     outputs = [process.communicate()[0] for process in [start_builder(0.3) for _ in range(3)]]
     assert sorted(outputs) == ["building\nfirst second\n", "first second\n", "first second\n"]

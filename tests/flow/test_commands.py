@@ -3,9 +3,8 @@
 import json
 import re
 
-import pytest
-
 import ascon_hls
+import pytest
 from ascon_hls.cli import main
 from ascon_hls.flow import figures, measure, rtl
 

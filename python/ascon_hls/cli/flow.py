@@ -39,12 +39,14 @@ def _seconds(text: str) -> float:
 
 
 def _rtl(arguments: argparse.Namespace) -> int:
+    from ascon_hls import files
     from ascon_hls.flow import rtl
 
     lowered = rtl.verilog(arguments.config)
     arguments.output.mkdir(parents=True, exist_ok=True)
     target = arguments.output / lowered.name
-    target.write_bytes(lowered.read_bytes())
+    with files.writing(target, withhold=False) as write:
+        write(lowered.read_bytes())
     print(target)
     return 0
 

@@ -39,7 +39,7 @@ def verilog_files(design: Config | str | Path) -> list[Path]:
         return [verilog(design)]
     if not design.is_dir():
         raise ValueError(f"{design} is not a folder")
-    files = sorted(path.resolve() for path in design.iterdir() if path.suffix.lower() in (".v", ".sv"))
+    files = sorted(path.resolve() for path in design.glob("[!.]*") if path.suffix.lower() in (".v", ".sv"))
     if not files:
         raise ValueError(f"{design} holds no Verilog files")
     return files
