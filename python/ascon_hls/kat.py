@@ -102,7 +102,8 @@ def _records(content: str) -> Iterator[tuple[int, dict[str, str]]]:
             continue
         found = _FIELD.fullmatch(line)
         if not found:
-            raise ValueError(f"line {number} is not of the form 'Name = HEX'")
+            other = "" if start else ", nor does it start an ACVP file's JSON"
+            raise ValueError(f"line {number} is not of the form 'Name = HEX'{other}")
         name = found[1].lower()
         if fields and (name in fields or name == "count"):
             yield start, fields

@@ -1,4 +1,4 @@
-"""The ascon-hls command. Each module of this package that has a `register` function adds its commands."""
+"""The ascon-hls command. Each of the modules below adds its commands through a `register` function."""
 
 from __future__ import annotations
 

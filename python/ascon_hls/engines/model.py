@@ -8,6 +8,7 @@ import mmap
 import os
 import weakref
 from dataclasses import dataclass
+from typing import Any
 
 from ascon_hls.engines.transport import Buffers, Transport
 from ascon_hls.errors import DeviceError, DeviceTimeout, SetupError
@@ -149,13 +150,14 @@ def _load(path: str | os.PathLike[str]) -> ctypes.CDLL:
     if abi != _ABI:
         raise SetupError(f"{path} has model interface {abi}, but this package needs {_ABI}")
     handle = ctypes.c_void_p
-    for function, result, arguments in (
+    signatures: tuple[tuple[Any, Any, list[Any]], ...] = (
         (library.ascon_model_create, handle, []),
         (library.ascon_model_destroy, None, [handle]),
         (library.ascon_model_set_stalls, None, [handle, ctypes.c_uint64, ctypes.c_uint, ctypes.c_uint]),
         (library.ascon_model_run, ctypes.c_int, [handle, ctypes.POINTER(ModelIo), ctypes.c_uint64]),
         (library.ascon_model_clocks, ctypes.c_uint64, [handle]),
         (library.ascon_model_error, ctypes.c_char_p, [handle]),
-    ):
+    )
+    for function, result, arguments in signatures:
         function.restype, function.argtypes = result, arguments
     return library
