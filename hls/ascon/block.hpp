@@ -46,6 +46,11 @@ inline ByteEnables reorder(ByteEnables enables, bool big_endian) {
 
 // A choice per byte rather than a mask, so that in front of a register it becomes the reset pin.
 inline Block keep_bytes(const Block& b, ByteEnables enables) {
+#ifndef __SYNTHESIS__
+    // The usual cases, for the speed of native code.
+    if (enables == 0xFFFF) return b;
+    if (enables == 0) return {};
+#endif
     Block kept{};
     for (unsigned byte = 0; byte < 16; ++byte) {
 #pragma HLS UNROLL

@@ -49,6 +49,7 @@ struct Job {
 
 struct Sequencer {
     Job slots[config::interleave];  // The first has the turn.
+    bool passing;  // It lets the turn go without a beat. Worked out a turn ahead, as TREADY hangs on it.
     bool more;
     bool seeded;
 };
@@ -211,6 +212,13 @@ inline void end_turn(const Sequencer& now, const Job& job, Sequencer& next) {
         next.slots[i] = now.slots[i + 1];
     }
     next.slots[config::interleave - 1] = job;
+
+    bool any_open = false;
+    for (unsigned i = 0; i < config::interleave; ++i) {
+#pragma HLS UNROLL
+        any_open = any_open || next.slots[i].open;
+    }
+    next.passing = next.slots[0].laps != 0 || (!next.slots[0].open && !schedule::admits(now.more, any_open));
 }
 
 inline void abort(Sequencer& next, Work& work) {
@@ -219,7 +227,7 @@ inline void abort(Sequencer& next, Work& work) {
         close(next.slots[i], work.command);
         next.slots[i].laps = 0;
     }
-    next.more = next.seeded = false;
+    next.passing = next.more = next.seeded = false;
     work.command.wipe_all = true;
     work.reply.status = work.reply.last = true;
     work.reply.code = Code::Aborted;
@@ -227,16 +235,7 @@ inline void abort(Sequencer& next, Work& work) {
 
 }  // namespace sequencing
 
-// Whether the slot that has the turn lets it go without a beat.
-inline bool passes_turn(const Sequencer& s) {
-    if (config::interleave == 1) return false;
-    bool any_open = false;
-    for (unsigned i = 0; i < config::interleave; ++i) {
-#pragma HLS UNROLL
-        any_open = any_open || s.slots[i].open;
-    }
-    return s.slots[0].laps != 0 || (!s.slots[0].open && !schedule::admits(s.more, any_open));
-}
+inline bool passes_turn(const Sequencer& s) { return config::interleave > 1 && s.passing; }
 
 // Other headers never wait for the datapath, so they are taken while it permutes and cost no clock.
 inline bool makes_work(const Sequencer& s, const Input& in) {
