@@ -1,0 +1,153 @@
+"""A netlist on the test bench: runs scenarios, and keeps what the runs show about answers, control and randomness."""
+
+from __future__ import annotations
+
+import enum
+import os
+from collections import defaultdict
+
+import numpy as np
+
+from ascon_hls.config import Config
+from ascon_hls.flow.leakage import generator, scenarios
+from ascon_hls.flow.leakage.engine import Engine
+from ascon_hls.flow.leakage.generator import Part
+from ascon_hls.flow.leakage.netlist import Netlist
+from ascon_hls.flow.leakage.reference import Bytes
+from ascon_hls.flow.leakage.stimulus import LANES, Reason, Scenario, Sliced, identity, to_bytes
+from ascon_hls.flow.leakage.verdict import Check, Exemption, Refusal
+
+# Longer than a warm-up of one step a clock, and than two permutations of the narrowest datapath.
+_PATIENCE = 10_000
+_REASONS = list(Reason)
+_OUTPUTS = (Reason.CIPHERTEXT, Reason.TAG)
+
+
+class Fault(enum.IntEnum):
+    HANDSHAKE = 0
+    PIN = 1
+    STATE = 2
+    REUSE = 3
+    BIAS = 4
+
+
+_FAULTS = {
+    Fault.HANDSHAKE: ("control", "{net} depends on secrets or data at clock {clock}"),
+    Fault.PIN: ("control", "{net} depends on secrets or masks at clock {clock}"),
+    Fault.STATE: ("randomness", "the generator's register {net} loads a share at clock {clock}"),
+    Fault.REUSE: ("randomness", "the bit in {net} is used at clock {other} and again at clock {clock}"),
+    Fault.BIAS: ("randomness", "{net} is far from uniform over the seeds at clock {clock}"),
+}
+
+
+class Bench:
+    def __init__(self, netlist: Netlist, config: Config) -> None:
+        self.netlist, self.config = netlist, config
+        self.engine = Engine(netlist)
+        self.parts = [Part.DATAPATH] * len(netlist.names)
+        self.scenarios = self.clocks = 0
+        self.widest_cone = 0
+        self._random_bits = self._answers = 0
+        self._known: set[str] = set()
+        self._failures: dict[str, str] = {}
+        self._exempt: dict[Reason, tuple[set[int], dict[str, list[int]]]] = defaultdict(lambda: (set(), {}))
+        self._identify()
+        if config.masking != "none":
+            scenario = scenarios.both_directions(config, scenarios.variants(config)[0])
+            self._drive(scenario, generator.telling_values(scenario), watch=True)
+            self.parts = generator.find(netlist, self.engine["varies"].tolist())
+
+    @property
+    def window_depth(self) -> int:
+        """The products of three rounds. A proof rarely reaches further back."""
+        return 3 * 320 * (3 if self.config.masking == "ti" else self.config.shares**2)
+
+    def run(self, scenario: Scenario) -> bool:
+        """Make the engine's trace that of `scenario`. False if a fault cut the trace short."""
+        self._compare(scenario, self._drive(scenario, scenario.values))
+        public = [entry for beat in scenario.beats for entry in beat.public]
+        self.engine.call(
+            "trace",
+            variables=scenario.values,
+            roles=scenario.roles,
+            parts=self.parts,
+            public=np.vstack([scenario.values[:0], *(bits for _, bits in public)]),
+            reasons=[_REASONS.index(reason) for reason, bits in public for _ in bits],
+        )
+        clocks, _, self.widest_cone, random_bits = self.engine["sizes"].tolist()
+        self.scenarios += 1
+        self.clocks += clocks
+        self._random_bits += random_bits
+        for source, clock, reason in self.engine.rows("exemptions", 3):
+            registers, when = self._exempt[_REASONS[reason]]
+            registers.add(source)
+            if when.setdefault(scenario.name, [clock])[-1] < clock:
+                when[scenario.name].append(clock)
+        faults = self.engine.rows("faults", 4)
+        for kind, net, clock, other in faults[:1]:
+            check, text = _FAULTS[Fault(kind)]
+            text = text.format(net=self.netlist.place(net), clock=clock, other=other)
+            self._failures.setdefault(check, f"{text} of '{scenario.name}'")
+        return not faults or faults[0][0] >= Fault.REUSE
+
+    def checks(self) -> list[Check]:
+        """What all runs so far have shown."""
+        outputs = sum(Part.OUTPUT in part for part in self.parts)
+        details = {
+            "answers": f"{self._answers:,} beats match the reference under {LANES} keys each, "
+            f"and the known answer of {', '.join(sorted(self._known)) or 'no variant'}",
+            "control": f"no handshake, enable or reset depends on a secret in {self.clocks:,} clocks",
+            "randomness": f"{self._random_bits:,} bits from {outputs:,} output registers, none used twice",
+        }
+        return [Check(name, name not in self._failures, self._failures.get(name, ok)) for name, ok in details.items()]
+
+    def exemptions(self) -> list[Exemption]:
+        return [
+            Exemption(self._family(registers), reason.value, clocks)
+            for reason, (registers, clocks) in self._exempt.items()
+        ]
+
+    def _family(self, registers: set[int]) -> str:
+        common = os.path.commonprefix([self.netlist.names[register] for register in registers])  # noqa: RUF071
+        if len(common) > 8:
+            return f"{common}* ({len(registers)} bits)"
+        return self.netlist.listed(registers)
+
+    def _identify(self) -> None:
+        scenario = Scenario("identify", self.config)
+        scenario.identify()
+        if self._drive(scenario, scenario.values)[0][0, 6:14].tobytes() != identity(self.config):
+            raise Refusal(f"the design does not identify itself as {self.config}; name the configuration it was built for")
+
+    def _drive(self, scenario: Scenario, values: Sliced, watch: bool = False) -> list[Bytes]:
+        due = sum(beat.answer is not None for beat in scenario.beats)
+        self.engine.call(
+            "drive",
+            bits=[beat.wires for beat in scenario.beats],
+            aborts=[beat.abort for beat in scenario.beats],
+            gaps=np.resize(scenario.gaps, len(scenario.beats)),
+            ready=scenario.ready,
+            variables=values,
+            due=due,
+            patience=_PATIENCE,
+            watch=watch,
+        )
+        answers = self.engine["answers"].view(np.uint64).reshape(-1, 128, LANES // 64)
+        if len(answers) < due:
+            raise Refusal(f"the design stops after {len(answers)} of the {due} answers of '{scenario.name}'")
+        return [to_bytes(answer) for answer in answers]
+
+    def _compare(self, scenario: Scenario, answers: list[Bytes]) -> None:
+        expected = [beat.answer for beat in scenario.beats if beat.answer is not None]
+        self._answers += len(answers)
+        for number, (got, wanted) in enumerate(zip(answers, expected, strict=True)):
+            if not np.array_equal(got, wanted):
+                self._failures.setdefault("answers", f"answer {number} of '{scenario.name}' is not the reference's")
+        if scenario.known_answer:
+            variant, answer = scenario.known_answer
+            sizes = [sum(len(bits) for reason, bits in beat.public if reason in _OUTPUTS) // 8
+                     for beat in scenario.beats if beat.answer is not None]
+            output = b"".join(got[0, :size].tobytes() for got, size in zip(answers, sizes, strict=True))
+            self._known.add(variant)
+            if output != answer:
+                self._failures.setdefault("answers", f"the known answer of {variant} is wrong")

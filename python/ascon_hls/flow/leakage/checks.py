@@ -1,0 +1,89 @@
+"""Synthesizes a design and runs the checks that suit its masking."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ascon_hls import cache, known_answers, tools
+from ascon_hls.config import Config
+from ascon_hls.flow import rtl, synth
+from ascon_hls.flow.leakage import evidence, netlist, probing, scenarios, tvla
+from ascon_hls.flow.leakage.bench import Bench
+from ascon_hls.flow.leakage.stimulus import Scenario
+from ascon_hls.flow.leakage.verdict import Check, Verdict
+
+Progress = Callable[[str], object]
+
+
+class Effort(NamedTuple):
+    scenarios: Callable[[Config], Iterator[Scenario]]
+    pairs: int | None  # In each window, or None for all. Larger sets cost more, so fewer are drawn.
+    tvla_traces: int
+    g_traces: int
+    g_tuples: int
+
+
+EFFORTS = {
+    "short": Effort(scenarios.short, 1000, 10_000, 50_000, 1000),
+    "standard": Effort(scenarios.standard, 3000, 100_000, 1_000_000, 2000),
+    "full": Effort(scenarios.standard, None, 100_000, 1_000_000, 6000),
+}
+
+
+class Design(NamedTuple):
+    """A Yosys netlist."""
+
+    path: Path
+    top: str
+    description: str
+
+
+def synthesize(config: Config, verilog: Path | None) -> Design:
+    """The netlist that `ascon-hls synth` counts, or the same mapping of the Verilog in a folder."""
+    files = rtl.verilog_files(verilog or config)
+    top = rtl.top_module(files)
+    area = synth.synthesize(files, top)
+    origin = "the given Verilog" if verilog else "the open flow's Verilog"
+    return Design(area.netlist, top, f"{origin}, mapped by {area.tool}: {area.luts:,} LUTs, {area.flip_flops:,} flip-flops")
+
+
+def open_bench(design: Design, config: Config) -> Bench:
+    return Bench(netlist.read(design.path, design.top), config)
+
+
+def cached_verdict(design: Design, config: Config, effort: str, progress: Progress) -> Verdict:
+    def build(folder: Path) -> None:
+        (folder / "verdict.json").write_text(json.dumps(examine(design, config, effort, progress).as_json()))
+
+    sources = Path(__file__).parent, Path(known_answers.__file__)
+    inputs = design.path, design.description, str(config), effort, *sources, tools.package_version("scalib")
+    return Verdict.from_json(json.loads((cache.entry("leakage", inputs, build) / "verdict.json").read_text()))
+
+
+def examine(design: Design, config: Config, effort: str, progress: Progress) -> Verdict:
+    settings, bench = EFFORTS[effort], open_bench(design, config)
+
+    def announced() -> Iterator[Scenario]:
+        for scenario in settings.scenarios(config):
+            progress(scenario.name)
+            yield scenario
+
+    checks: list[Check] = []
+    if config.masking == "ti" or config.guards:
+        method = "rank test and G-test (evidence)"
+        checks.append(evidence.rank_test(bench, announced()))
+        progress(evidence.G_TEST)
+        checks.append(evidence.g_test(bench, scenarios.fixed_versus_random(config), settings.g_traces, settings.g_tuples))
+    else:
+        order = max(config.order, 1)
+        samples = settings.pairs and settings.pairs * 4 // order**2
+        coverage = "complete" if order == 1 else "sampled" if samples else f"all sets within {probing.SPAN + 1} clocks"
+        method = f"probing proof, order {order}, {coverage}"
+        checks.append(probing.prove(bench, announced(), samples))
+    progress(tvla.NAME)
+    t_test, scores = tvla.assess(bench, scenarios.fixed_versus_random(config), settings.tvla_traces)
+    checks += [*bench.checks(), t_test]
+    return Verdict(str(config), design.description, effort, method, tuple(checks), tuple(bench.exemptions()), scores)

@@ -1,0 +1,217 @@
+// Runs a stimulus with real control and symbolic data, and records the node in every register at every clock.
+//
+// A concrete simulation runs beside it. Its 512 lanes recognize a value wherever it turns up, so that
+// neither random bits nor public results need a register's name.
+#pragma once
+
+#include <set>
+#include <tuple>
+
+#include "graph.hpp"
+#include "polynomials.hpp"
+
+namespace leakage {
+
+// As in stimulus.py.
+enum class Role : Id { Constant, Seed, Data, Mask, Masked };
+// As in generator.py.
+enum class Part : Id { State = 1, Buffer = 2, Tap = 4, Output = 8 };
+// As in bench.py.
+enum class Fault : Id { Handshake, Pin, State, Reuse, Bias };
+
+struct Trace {
+    Graph graph;
+    std::vector<Ids> values;  // By clock and source.
+    Ids products;             // Nonlinear nodes made before each clock.
+    Ids exemptions;           // Rows of source, clock and reason.
+    Ids faults;               // Rows of Fault, net, clock and another clock.
+    Id random_bits = 0;       // That masked a secret.
+};
+
+struct Labels {
+    Ids roles;  // By variable. A Masked one is a secret plus the Mask variables that follow it.
+    Ids parts;  // By source.
+    std::unordered_map<Lanes, Id, Hash> public_values;  // Normalized, each with its reason.
+};
+
+class Tracer {
+public:
+    Tracer(const Circuit& circuit, const Stimulus& stimulus, const Labels& labels, Polynomials& polynomials)
+        : circuit_(circuit), stimulus_(stimulus), labels_(labels), polynomials_(polynomials) {}
+
+    Trace run(std::vector<Lanes> variables) && {
+        Simulator simulator(circuit_, stimulus_, std::move(variables));
+        const Ids inputs = input_nodes();
+        Ids next(net::first_register);
+        next.insert(next.end(), circuit_.initial.begin(), circuit_.initial.end());
+        for (const Drive& drive : stimulus_.clocks) {
+            const auto flags = stimulus_.flags(drive);
+            std::copy(flags.begin(), flags.end(), next.begin());
+            for (Id i = 0; i < net::data_bits; ++i) next[net::data + i] = inputs[stimulus_.variable(drive, i)];
+            trace_.values.push_back(next);
+            trace_.products.push_back(static_cast<Id>(products_.size()));
+            simulator.step(drive);
+            polynomials_.evaluate(now());
+            check_control();
+            for (Id reg = net::first_register; reg < circuit_.sources(); ++reg) {
+                const Id input = circuit_.next[reg - net::first_register];
+                next[reg] = load(reg, polynomials_.of(input), simulator[input]);
+            }
+            if (!trace_.faults.empty()) break;
+        }
+        check_uses();
+        return std::move(trace_);
+    }
+
+private:
+    const Ids& now() const { return trace_.values.back(); }
+    Id clock() const { return static_cast<Id>(trace_.values.size() - 1); }
+    bool is(Id source, Part part) const { return (labels_.parts[source] & static_cast<Id>(part)) != 0; }
+    bool in_datapath(Id source) const { return labels_.parts[source] == 0; }
+
+    void fault(Fault kind, Id net, Id when, Id other = 0) {
+        trace_.faults.insert(trace_.faults.end(), {static_cast<Id>(kind), net, when, other});
+    }
+
+    Ids input_nodes() {
+        Ids nodes(labels_.roles.size()), masks;
+        for (size_t i = nodes.size(); i-- > net::one + 1;) {
+            const Role role = static_cast<Role>(labels_.roles[i]);
+            if (role == Role::Seed || role == Role::Data) nodes[i] = graph_.leaf(Kind::Public);
+            if (role == Role::Mask) masks.push_back(nodes[i] = graph_.leaf(Kind::Random));
+            if (role != Role::Masked) continue;
+            masks.push_back(graph_.leaf(Kind::Secret));
+            nodes[i] = graph_.combine(Kind::Sum, masks, 0);
+            masks.clear();
+        }
+        nodes[net::one] = net::one;
+        return nodes;
+    }
+
+    bool is_public(const Ids& sources) const {
+        return std::all_of(sources.begin(), sources.end(), [&](Id s) { return graph_.is_public(now()[s]); });
+    }
+
+    bool reads_hidden_data(const Ids& sources) const {
+        return std::any_of(sources.begin(), sources.end(),
+                           [&](Id s) { return in_datapath(s) && !graph_.is_public(now()[s]); });
+    }
+
+    void check_control() {
+        for (unsigned i = 0; i < Circuit::handshake_outputs; ++i) {
+            if (polynomials_.of(circuit_.outputs[i]) > net::one) fault(Fault::Handshake, circuit_.outputs[i], clock());
+        }
+        for (const Id pin : circuit_.pins) {
+            const Polynomial& p = polynomials_[polynomials_.of(pin)];
+            if (!is_public(p.linear) || !is_public(p.factors)) fault(Fault::Pin, pin, clock());
+        }
+    }
+
+    Id load(Id reg, Id polynomial, const Lanes& value) {
+        const Polynomial& p = polynomials_[polynomial];
+        if (is(reg, Part::State) || is(reg, Part::Tap)) {
+            if (reads_hidden_data(p.linear) || reads_hidden_data(p.factors)) fault(Fault::State, reg, clock());
+            // Only taps read the state, and their values come from the concrete lanes.
+            return is(reg, Part::Tap) ? random_bit(value) : net::zero;
+        }
+        if (polynomial <= net::one) return polynomial;
+        const auto is_drawn = [&](Id source) { return source != reg && is(source, Part::Output); };
+        if (p.is_copy() && !(is_drawn(p.linear[0]) && in_datapath(reg))) return now()[p.linear[0]];
+
+        const Id node = compute(polynomial, value);
+        for (const Ids* sources : {&p.linear, &p.factors}) {
+            for (const Id source : *sources) {
+                if (is_drawn(source) && in_datapath(reg)) uses_.push_back({node, source, clock()});
+            }
+        }
+        return node;
+    }
+
+    // A value that the generator has not given before is a fresh variable.
+    Id random_bit(const Lanes& value) {
+        if (!value.normalized().any()) return value.get(0);
+        const auto [entry, added] = random_.try_emplace(value.normalized());
+        if (added) {
+            entry->second = {graph_.leaf(Kind::Random), value.get(0)};
+            constexpr unsigned eight_deviations = 90;
+            const unsigned ones = value.ones();
+            if (std::min(ones, lane_count - ones) < lane_count / 2 - eight_deviations) biased_.insert(entry->second.first);
+        }
+        const auto [node, polarity] = entry->second;
+        return polarity == value.get(0) ? node : graph_.combine(Kind::Sum, {node}, clock());
+    }
+
+    Id compute(Id polynomial, const Lanes& value) {
+        const Polynomial& p = polynomials_[polynomial];
+        bool released = false;
+        const auto hidden = [&](const Ids& sources) {
+            Ids nodes;
+            for (const Id source : sources) {
+                released = released || graph_[now()[source]].kind == Kind::Released;
+                if (!graph_.is_public(now()[source])) nodes.push_back(now()[source]);
+            }
+            return nodes;
+        };
+        Ids terms = hidden(p.linear);
+        const Ids factors = hidden(p.factors);
+        if (terms.empty() && factors.empty()) return graph_.leaf(released ? Kind::Released : Kind::Public);
+
+        const auto known = labels_.public_values.find(value.normalized());
+        if (known != labels_.public_values.end()) {
+            if (factors.empty()) exempt(p.linear, known->second);
+            return graph_.leaf(Kind::Released);
+        }
+        if (!factors.empty()) {
+            Ids key{polynomial};
+            for (const Id source : p.factors) key.push_back(now()[source]);
+            const auto [entry, added] = products_.try_emplace(std::move(key));
+            if (added) entry->second = graph_.combine(Kind::Nonlinear, factors, clock());
+            terms.push_back(entry->second);
+        }
+        return graph_.combine(Kind::Sum, terms, clock());
+    }
+
+    void exempt(Ids sources, Id reason) {
+        std::sort(sources.begin(), sources.end());
+        Ids shares;
+        for (const Id source : sources) {
+            if (graph_.is_public(now()[source])) continue;
+            shares.push_back(now()[source]);
+            trace_.exemptions.insert(trace_.exemptions.end(), {source, clock(), reason});
+        }
+        if (std::set<Id>(shares.begin(), shares.end()).size() == shares.size()) graph_.join(shares);
+    }
+
+    // Each bit that goes on to mask a secret must leave the generator in one clock and through one register.
+    void check_uses() {
+        std::vector<bool> masks_secret(graph_.nodes.size());
+        for (Id id = static_cast<Id>(graph_.nodes.size()); id-- > 0;) {
+            if (!graph_[id].secret && !masks_secret[id]) continue;
+            masks_secret[id] = true;
+            for (const Id operand : graph_.operands(id)) masks_secret[operand] = true;
+        }
+        std::unordered_map<Id, std::pair<Id, Id>> first_use;
+        for (const auto& [node, source, when] : uses_) {
+            if (!masks_secret[node]) continue;
+            Id bit = trace_.values[when][source];
+            while (graph_[bit].kind == Kind::Sum && graph_[bit].operand_count == 1) bit = *graph_.operands(bit).begin();
+            const auto first = first_use.try_emplace(bit, source, when).first->second;
+            if (first != std::pair{source, when}) fault(Fault::Reuse, source, when, first.second);
+            if (biased_.count(bit)) fault(Fault::Bias, source, when);
+        }
+        trace_.random_bits = static_cast<Id>(first_use.size());
+    }
+
+    const Circuit& circuit_;
+    const Stimulus& stimulus_;
+    const Labels& labels_;
+    Polynomials& polynomials_;
+    Trace trace_;
+    Graph& graph_ = trace_.graph;
+    std::unordered_map<Lanes, std::pair<Id, bool>, Hash> random_;
+    std::unordered_map<Ids, Id, Hash> products_;
+    std::set<Id> biased_;
+    std::vector<std::array<Id, 3>> uses_;  // The node that was made, the register that gave the bit, the clock.
+};
+
+}  // namespace leakage

@@ -1,0 +1,51 @@
+"""The probing proof with glitches and transitions."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ascon_hls.flow.leakage.bench import Bench
+from ascon_hls.flow.leakage.stimulus import Scenario
+from ascon_hls.flow.leakage.verdict import Check
+
+NAME = "probing"
+#: The probes of a set lie at most this many clocks apart, which is one round of DOM.
+SPAN = 2
+
+
+def prove(bench: Bench, scenarios: Iterable[Scenario], samples: int | None) -> Check:
+    """Prove every single probe and, above order 1, `samples` sets of probes in each window, or all if None."""
+    engine, order = bench.engine, max(bench.config.order, 1)
+    totals: dict[str, float] = defaultdict(float)
+    for scenario in scenarios:
+        complete = bench.run(scenario)
+        engine.call("prove", order=order, samples=samples or 0, span=SPAN, depth=bench.window_depth)
+        if engine["failure"].size:
+            return Check(NAME, False, _failure(bench, scenario))
+        if not complete:
+            return Check(NAME, False, f"'{scenario.name}' could not be followed to its end")
+        for name in ("probe_clocks", "sets", "distant_sets", "possible_sets"):
+            totals[name] += engine.number(name)
+        totals["scenarios"] += 1
+    detail = (
+        f"all {totals['probe_clocks']:,.0f} single probes of {totals['scenarios']:.0f} scenarios, "
+        f"in {engine.number('windows'):,.0f} distinct windows"
+    )
+    if order > 1:
+        share = totals["sets"] / totals["possible_sets"]
+        detail += (
+            f"; {totals['sets']:,.0f} of the {totals['possible_sets']:.3g} sets of {order} probes "
+            f"within {SPAN + 1} clocks ({100 * share:.3g}%), and {totals['distant_sets']:,.0f} sets further apart"
+        )
+    return Check(NAME, True, detail)
+
+
+def _failure(bench: Bench, scenario: Scenario) -> str:
+    netlist, seen = bench.netlist, bench.engine.rows("seen", 2)
+    probes = [
+        f"a probe on {netlist.place(net)} at clock {clock} sees "
+        + netlist.listed(source for probe, source in seen if probe == number)
+        for number, (net, clock) in enumerate(bench.engine.rows("failure", 2))
+    ]
+    return f"no proof in '{scenario.name}': " + "; ".join(probes)
