@@ -2,6 +2,7 @@
 //
 // Eight DOM AND gates run over the block's bytes, then fold their eight results into one as a tree.
 // Each step takes two clocks: one into `products`, and one back into `left` and `right`.
+// A result goes on to the next gate. Its own gate still holds the term that has the same mask.
 #pragma once
 
 #include "bits.hpp"
@@ -53,9 +54,10 @@ struct Comparator {
                 if (control.done) next.products[s][t] = 0;
             }
             if (control.selecting) {
+                const uint8_t results = rotated(sum, 1);
                 next.left[s] = control.step < bytes ? byte_of(data.difference.share[s], control.step) ^ ones
-                                                    : folded(sum, control.step);
-                next.right[s] = control.step == 0 ? ones : sum;
+                                                    : folded(results, control.step);
+                next.right[s] = control.step == 0 ? ones : results;
             }
             next.verdict.share[s] = finishing ? sum & 1 : 0;
             if (control.done) {
@@ -71,9 +73,15 @@ private:
                                     8 * (index & 7));
     }
 
-    // The upper half of the results that are still open, to be multiplied into the lower half.
+    static uint8_t rotated(uint8_t bits, unsigned count) {
+        return static_cast<uint8_t>(bits << count | bits >> (gates - count));
+    }
+
+    // Each result meets the one 4, then 2, then 1 gates away, after which every gate has the verdict.
     static uint8_t folded(uint8_t results, unsigned step) {
-        return step % 4 == 0 ? results >> 4 : step % 4 == 1 ? results >> 2 & 3 : results >> 1 & 1;
+        return step % 4 == 0   ? rotated(results, 4)
+               : step % 4 == 1 ? rotated(results, 2)
+                               : rotated(results, 1);
     }
 };
 
