@@ -36,6 +36,10 @@ except ImportError:  # PYNQ 4 moved it.
 _SINGLETONS = ((pynq.Device, "_active_device"), (pynq.Clocks, "_real_instance"))
 
 
+class _Buffer(PynqBuffer):
+    device = None  # From numpy 2 on, arrays have a read-only attribute of this name.
+
+
 class _Server(BaseManager):
     pass
 
@@ -171,7 +175,7 @@ class SimulatedBoard(pynq.Device):
     def allocate(self, shape: Any, dtype: Any, **_: object) -> Any:
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize
         address = self._hardware.allocate(size)
-        buffer = PynqBuffer(shape, dtype, buffer=bytearray(size), device=self, device_address=address, bo=address)
+        buffer = _Buffer(shape, dtype, buffer=bytearray(size), device=self, device_address=address, bo=address)
         # These make PYNQ's own `freebuffer` call `return_pointer`.
         buffer.memory, buffer.return_to, buffer.pointer = self, self, (address, os.getpid())
         buffer.freed = True  # Or a second `freebuffer` would unmap memory that belongs to Python.
