@@ -1,0 +1,1 @@
+"""The project's own targets, judged on a sweep's results, and the page of figures in docs/."""

@@ -1,0 +1,127 @@
+"""Assembles a report and writes it as HTML, Markdown, SVG, CSV and LaTeX."""
+
+from __future__ import annotations
+
+import base64
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+
+from ascon_hls.flow.report import board, hardware, offload, plots, provenance
+from ascon_hls.flow.report.best import Choice
+from ascon_hls.flow.report.document import Block, Code, Picture, Section, Subheading
+from ascon_hls.flow.report.software import Software
+from ascon_hls.flow.report.study import Study
+from ascon_hls.flow.report.tables import Table, markdown_text, number
+from ascon_hls.flow.sweep import results
+
+TITLE = "Ascon accelerator: the design space"
+DEFAULT_MHZ = 100
+_MANIFEST = ".files"
+
+
+@dataclass(frozen=True)
+class Report:
+    study: Study
+    choice: Choice | None = None
+    boards: Sequence[board.Run] = ()
+    software: Software | None = None
+    project_mhz: float = DEFAULT_MHZ
+
+
+@dataclass(frozen=True)
+class Content:
+    summary: str
+    sections: list[Section]
+    pictures: dict[str, str]  # SVG by name.
+
+
+def _answer(choice: Choice) -> Section:
+    blocks: list[Block] = [f"{choice.question}."]
+    for answer in choice.by_group:
+        blocks += [Subheading(answer.heading), answer.facts]
+        blocks += [Code("\n".join(answer.commands))] if answer.commands else []
+    return Section("The best point", blocks)
+
+
+def compose(report: Report) -> Content:
+    study, choice = report.study, report.choice
+    with plots.style():
+        found = [_answer(choice) if choice else None]
+        if study.groups:
+            chosen = choice.answers if choice else []
+            found += [hardware.area(study), hardware.message_size(study), hardware.masking(study)]
+            found.append(offload.beside_software(study, chosen, report.software, report.boards, report.project_mhz))
+        found += [offload.on_boards(report.boards), provenance.vivado_runs(study)]
+        sections = [section for section in (*found, provenance.missing(study), provenance.versions(study)) if section]
+        blocks = (block for section in sections for block in section.blocks)
+        pictures = {block.name: plots.svg(block.figure) for block in blocks if isinstance(block, Picture)}
+    statuses = [point.status for point in study.points]
+    counts = {"failed": statuses.count("failed"), "pending": statuses.count("pending"), "skipped": len(study.skipped)}
+    summary = f"Points measured: {statuses.count('ok')}, each after giving its known answers in RTL simulation."
+    summary += "".join(f" {name.capitalize()}: {count}." for name, count in counts.items() if count)
+    if not any(run.made for run in report.boards):
+        summary += " No figure here comes from a board."
+    return Content(summary, sections, pictures)
+
+
+def page(content: Content) -> str:
+    """One HTML file that loads nothing."""
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
+    environment.filters |= {"number": number, "kind": lambda block: type(block).__name__}
+    template = environment.from_string(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
+    encoded = {name: base64.b64encode(svg.encode()).decode() for name, svg in content.pictures.items()}
+    return template.render(title=TITLE, content=content, pictures=encoded)
+
+
+def _markdown_block(block: Block, pictures: str) -> str:
+    if isinstance(block, str):
+        return markdown_text(block)
+    if isinstance(block, list):
+        return "\n".join(f"- {markdown_text(item)}" for item in block)
+    if isinstance(block, Subheading):
+        return f"### {markdown_text(block.text)}"
+    if isinstance(block, Code):
+        fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", block.text)))
+        code = f"{fence}\n{block.text.rstrip()}\n{fence}"
+        summary = html.escape(" ".join((block.summary or "").split()))
+        return f"<details><summary>{summary}</summary>\n\n{code}\n\n</details>" if summary else code
+    body = block.markdown() if isinstance(block, Table) else f"![{block.description}]({pictures}{block.name}.svg)"
+    return f"{body}\n\n*Source.* {markdown_text(block.source)}"
+
+
+def markdown(sections: Sequence[Section], pictures: str = "") -> str:
+    """The sections, whose pictures are under the prefix `pictures`."""
+    parts = []
+    for section in sections:
+        parts += [f"## {section.title}", *(_markdown_block(block, pictures) for block in section.blocks)]
+    return "\n\n".join(parts) + "\n"
+
+
+def publish(folder: Path, files: dict[str, str | results.Record]) -> None:
+    """Write the files, and remove those that only an earlier report had."""
+    manifest = folder / _MANIFEST
+    earlier = manifest.read_text().splitlines() if manifest.exists() else []
+    for name, text in files.items():
+        results.write(folder / name, text)
+    for name in set(earlier) - set(files):
+        if re.fullmatch(r"(tables/)?[\w-]+\.(svg|csv|tex|json)", name):
+            (folder / name).unlink(missing_ok=True)
+    results.write(manifest, "".join(f"{name}\n" for name in sorted(files)))
+
+
+def write(report: Report, folder: Path) -> Path:
+    """Write every form of the report, and return the path of its page."""
+    content = compose(report)
+    files: dict[str, str | results.Record] = {f"{name}.svg": svg for name, svg in content.pictures.items()}
+    for block in (block for section in content.sections for block in section.blocks):
+        if isinstance(block, Table):
+            files |= {f"tables/{block.name}.csv": block.csv(), f"tables/{block.name}.tex": block.latex()}
+    files["report.md"] = f"# {TITLE}\n\n{content.summary}\n\n{markdown(content.sections)}"
+    files["report.html"] = page(content)
+    publish(folder, files)
+    return folder / "report.html"

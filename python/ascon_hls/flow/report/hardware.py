@@ -1,0 +1,266 @@
+"""The sections on the core itself: area, speed by message size, and the cost of masking."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+from ascon_hls.config import Config
+from ascon_hls.flow.report import peers, plots
+from ascon_hls.flow.report.document import Block, Picture, Section, Subheading
+from ascon_hls.flow.report.plots import Panel, Series
+from ascon_hls.flow.report.study import SUSTAINED_BYTES, Entry, Group, Study, efficiency, pareto, size_name
+from ascon_hls.flow.report.tables import Cell, Table
+from ascon_hls.flow.sweep.results import LONG, MIX, Load, Operation
+
+LONG_POSITION = 1 << 16
+_MOST_LINES = 10
+_MOST_BARS = 30
+
+
+def simulation(entries: Sequence[Entry]) -> str:
+    return f"RTL simulation ({', '.join(sorted({str(entry.point.simulator) for entry in entries}))})"
+
+
+def _source(group: Group) -> str:
+    clock = " Mbit/s is those clocks at the routed clock, without the host." if group.clocked else ""
+    notes = "".join(f" {entry.name}: {entry.made.note}." for entry in group.entries if entry.made.note)
+    return f"Area: {group.tool}. Clocks: {simulation(group.entries)}.{clock}{notes}"
+
+
+def _bits(load: Load | None) -> float | None:
+    return load.bits_per_clock if load else None
+
+
+def clocks_per_block(entry: Entry, operation: Operation) -> int | float | None:
+    load = entry.point.load(operation, LONG)
+    clocks = load.clocks_per_block if load else None
+    return int(clocks) if clocks and clocks.is_integer() else clocks
+
+
+def area(study: Study) -> Section:
+    blocks: list[Block] = [
+        f"Each point is plotted for one long message, and an interleaved core for a batch of {SUSTAINED_BYTES:,}-byte "
+        "packets with their own keys, framing included. AEAD figures are the worse of encryption and decryption. "
+        "LUTs cover the whole core, from port to port. Each tool and part has its own plot and table, "
+        "since their figures cannot be compared."
+    ]
+    for number, group in enumerate(study.groups, 1):
+        suffix = f"-{number}" if number > 1 else ""
+        others = peers.PEERS if group.tool == peers.TOOL and group.operation == "aead" else ()
+        blocks.append(Subheading(group.title))
+        if group.stage == "routed":
+            blocks.append("No open tool routes UltraScale+. An ECP5's clock is good for ratios between designs only.")
+        if len(group.rates()) + len(others) > 1:
+            figure, unnamed = plots.throughput_area(group, others)
+            source = _source(group) + (f" Points with no room for a label: {unnamed}." if unnamed else "")
+            description = f"Throughput against {group.lut_name}, with the Pareto front"
+            blocks.append(Picture(f"throughput-area{suffix}", description, figure, source))
+        blocks.append(Table.of(f"points{suffix}", _area_rows(group), _source(group)))
+        if others:
+            blocks += [Subheading("Other cores"), _peer_table()]
+    return Section("Throughput against area", blocks)
+
+
+def _area_rows(group: Group) -> Iterator[dict[str, Cell]]:
+    front = {entry.name for entry, _ in pareto(group.rates())}
+    operation = group.operation
+    variants = {load.variant for entry in group.entries if (load := entry.sustained(operation))}
+    ratio, scale = ("Mbit/s per " + group.lut_name[:-1], 1) if group.clocked else ("bit/clock per 1000 LUTs", 1000)
+    for entry in group.entries:
+        made, long, sustained = entry.made, entry.point.load(operation, LONG), entry.sustained(operation)
+        batch = entry.point.load(operation, SUSTAINED_BYTES, batch=True)
+        yield {
+            "Configuration": entry.name,
+            "Variant": sustained.variant if sustained and variants - {"Ascon-AEAD128"} else None,
+            "Core LUTs" if group.stage == "overlay" else group.lut_name: entry.luts,
+            "Overlay LUTs": made.overlay_luts,
+            "Flip-flops": made.flip_flops,
+            "BRAMs": made.brams or None,
+            "DSPs": made.dsps or None,
+            "Levels": made.levels,
+            "MHz": made.met_mhz,
+            "Clocks per block": clocks_per_block(entry, operation),
+            f"{group.unit}, one long message": entry.rate(long) if long else None,
+            f"{group.unit}, {SUSTAINED_BYTES:,} B batch": entry.rate(batch) if batch else None,
+            ratio: scale * entry.rate(sustained) / entry.luts if sustained else None,
+            "Pareto front": "yes" if entry.name in front else "",
+        }
+
+
+def _peer_table() -> Table:
+    rows: Iterator[dict[str, Cell]] = (
+        {
+            "Core": peer.label,
+            "Source": peer.source,
+            "Algorithms": peer.algorithms,
+            "LUTs": peer.luts,
+            "Levels": peer.levels,
+            "Clocks per block": peer.clocks_per_block,
+            "bit/clock per 1000 LUTs": peer.efficiency,
+            "ECP5 MHz": peer.ecp5_mhz,
+            "Mbit/s per LUT4": peer.mbit_per_s_per_lut4,
+        }
+        for peer in peers.PEERS
+    )
+    source = (
+        "Register-level designs at these commits, recorded once with the same Yosys and nextpnr commands; the sweep "
+        "does not run them again. r is rounds per clock and d the masking order. Ascon-128 has two thirds of "
+        "AEAD128's rate. Other cores exist that were not measured. The limit in the plot is a bare round: "
+        "640 LUTs for 16 bits per clock."
+    )
+    return Table.of("peers", rows, source)
+
+
+def _measured(study: Study) -> list[Entry]:
+    """Each configuration once for each source of its RTL, which is all that its clocks depend on."""
+    entries = (entry for group in reversed(study.groups) for entry in group.entries)
+    return sorted({(e.name, e.point.task.rtl): e for e in entries}.values(), key=lambda e: (e.point.task.rtl, e.luts))
+
+
+def rtl_name(entry: Entry) -> str:
+    return entry.name + " (Vitis RTL)" * (entry.point.task.rtl == "vitis")
+
+
+def size_curve(entry: Entry, operation: Operation, *, batch: bool, scale: float = 1) -> list[tuple[float, float]]:
+    loads = (load for load in entry.point.loads if load.operation == operation and (load.messages > 1) == batch)
+    positioned = ((LONG_POSITION if load.size == LONG else load.size, load) for load in loads)
+    return sorted((size, scale * load.bits_per_clock) for size, load in positioned if isinstance(size, int))
+
+
+def size_ticks(sizes: Sequence[int]) -> dict[float, str]:
+    """Sizes that are too close for two labels get one."""
+    ticks: dict[float, str] = {LONG_POSITION: "long"}
+    for size in sorted(sizes, key=lambda size: size not in (16, 64, SUSTAINED_BYTES)):
+        if all(max(size / other, other / size) > 2.2 for other in ticks):
+            ticks[size] = f"{size:,}"
+    return ticks
+
+
+def _size_panels(entries: Sequence[Entry], operation: Operation) -> list[Panel]:
+    """The presets if there are many points. Those whose lines would hide each other share one."""
+    presets = [entry for entry in entries if entry.is_preset]
+    alike: list[list[Entry]] = []
+
+    def rates(entry: Entry) -> list[float]:
+        return [rate for batch in (False, True) for _, rate in size_curve(entry, operation, batch=batch)]
+
+    def coincide(first: Entry, second: Entry) -> bool:
+        return all(
+            math.isclose(*pair, rel_tol=0.05)
+            for pair in itertools.zip_longest(rates(first), rates(second), fillvalue=0)
+        )
+
+    for entry in presets if len(entries) > _MOST_LINES and len(presets) > 3 else entries:
+        if line := next((line for line in alike if coincide(line[0], entry)), None):
+            line.append(entry)
+        else:
+            alike.append([entry])
+    shown = alike[:: math.ceil(len(alike) / _MOST_LINES)]
+    names = [" / ".join([*map(rtl_name, line[:5]), *["others"] * (len(line) > 5)]) for line in shown]
+    return [
+        Panel(title, [Series(names[i], size_curve(line[0], operation, batch=batch), i) for i, line in enumerate(shown)])
+        for title, batch in (("One message at a time", False), ("Batches", True))
+    ]
+
+
+def message_size(study: Study) -> Section:
+    entries, sizes, operation = _measured(study), study.sizes(), study.groups[0].operation
+    parts = _size_panels([entry for entry in entries if entry.sustained(operation)], operation)
+    source = (
+        f"{simulation(entries)}, through the Python API, framing included and with no associated data. A batch is "
+        "one call with 256 messages, and the mix is 1,200 packets of 64, 576 and 1,500 bytes in the ratio 7:4:1. "
+        "A long message has 64 KiB. The slowest cores get fewer messages and a shorter long one. "
+        "Configurations within 5% of each other share a line."
+    )
+    figure = plots.by_size(parts, f"{operation.upper()} payload, bit/clock", size_ticks(sizes))
+    blocks: list[Block] = [Picture("throughput-size", "Throughput against message size", figure, source)]
+    operations: tuple[tuple[Operation, str], ...] = (("aead", "AEAD"), ("hash", "Hash"))
+    for kind, title in operations:
+        rows = [_size_row(entry, kind, sizes) for entry in entries if entry.sustained(kind)]
+        if rows:
+            table = Table.of(f"sizes-{kind}", rows, f"{simulation(entries)}. In bit/clock unless stated.")
+            blocks += [Subheading(f"{title}, in bit/clock"), table]
+    return Section("Throughput against message size", blocks)
+
+
+def _size_row(entry: Entry, operation: Operation, sizes: Sequence[int]) -> dict[str, Cell]:
+    point = entry.point
+    shortest, long = point.load(operation, 16), point.load(operation, LONG)
+    row: dict[str, Cell] = {"Configuration": rtl_name(entry)}
+    if operation == "hash":
+        row |= {"Variant": long.variant if long else None, "Clocks per block": clocks_per_block(entry, operation)}
+    row["Clocks for 16 B"] = shortest.clocks if shortest else None
+    for size in sizes:
+        row[f"{size_name(size)} single"] = _bits(point.load(operation, size))
+        row[f"{size_name(size)} batch"] = _bits(point.load(operation, size, batch=True))
+    return row | {"Long single": _bits(long), "Mix batch": _bits(point.load(operation, MIX, batch=True))}
+
+
+def fresh_bits(config: Config) -> int:
+    """What the construction draws in one masked round. It is a property of the design, not a measurement."""
+    if config.masking == "ti":
+        return 4
+    return 0 if config.guards else 160 * config.order * (config.order + 1)
+
+
+def masking_table(group: Group, entries: Sequence[Entry]) -> Table:
+    def row(entry: Entry) -> dict[str, Cell]:
+        long, verdict, bare = entry.point.load("aead", LONG), entry.point.leakage, entry.made.luts_without_generator
+        return {
+            "Configuration": entry.name,
+            "Order": entry.config.order,
+            group.lut_name: entry.luts,
+            "LUTs without generator": bare,
+            "Clocks per block": clocks_per_block(entry, "aead"),
+            "bit/clock per 1000 LUTs": efficiency(long, entry.luts),
+            "The same without generator": efficiency(long, bare),
+            "Fresh bits per round": fresh_bits(entry.config),
+            "Leakage check": f"{'passed' if verdict.passed else 'FAILED'}: {verdict.summary}" if verdict else "not run",
+        }
+
+    source = (
+        f"Area: {group.tool}. Clocks: {simulation(entries)}, for one long message. "
+        "Without the generator, Trivium is "
+        "replaced by a port. Fresh bits are the construction's, for a masked round; sharing the inputs takes more. "
+        "The checks are those of ascon-hls leakage, on a netlist: nothing was measured on a device. "
+        "Leveled cores do not mask the message blocks, and guards are experimental."
+    )
+    ordered = sorted(entries, key=lambda entry: (entry.config.order, entry.luts))
+    return Table.of("masking", map(row, ordered), source)
+
+
+def gadget_table(group: Group) -> Table:
+    def rows() -> Iterator[dict[str, Cell]]:
+        for entry in sorted(group.entries, key=lambda entry: entry.config.order):
+            if entry.config.gadget and (separate := group.find(entry.config.replace(gadget=False))):
+                ratios = [efficiency(e.point.load("aead", LONG), e.luts) or 0 for e in (entry, separate)]
+                yield {
+                    "Order": entry.config.order,
+                    "Partition": entry.config.partition,
+                    "LUTs, gadget": entry.luts,
+                    "LUTs, separate": separate.luts,
+                    "bit/clock per 1000 LUTs, gadget": ratios[0],
+                    "bit/clock per 1000 LUTs, separate": ratios[1],
+                    "Better": "gadget" if ratios[0] > ratios[1] else "separate",
+                }
+
+    source = f"Area: {group.tool}, with the generator. Clocks: RTL simulation, for one long message."
+    return Table.of("gadget", rows(), source)
+
+
+def masking(study: Study) -> Section | None:
+    group = max(study.groups, key=lambda group: sum(entry.config.shares > 1 for entry in group.entries))
+    masked = sorted((e for e in group.entries if e.config.shares > 1), key=lambda entry: entry.config.order)
+    if not masked:
+        return None
+    plain = [entry for entry in group.entries if entry.config == Config()]
+    shown = masked if len(masked) <= _MOST_BARS else masked[:: math.ceil(len(masked) / _MOST_BARS)]
+    figure = plots.masking([*plain, *shown], group.lut_name)
+    source = f"Area: {group.tool}. Clocks: {simulation(masked)}, for one long message."
+    blocks: list[Block] = [Picture("masking", "The cost of masking by order", figure, source)]
+    blocks.append(masking_table(group, masked))
+    if (gadgets := gadget_table(group)).rows:
+        blocks += [Subheading("The reconfigurable gadget against a separate plain datapath"), gadgets]
+    return Section("The cost of masking", blocks)

@@ -1,0 +1,135 @@
+"""The sections that set the accelerator beside software, as a projection and as measured on a board."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from ascon_hls.flow.report import board, hardware, plots, software
+from ascon_hls.flow.report.document import Block, Picture, Section, Subheading
+from ascon_hls.flow.report.plots import Panel, Series
+from ascon_hls.flow.report.software import A53_CYCLES_PER_BYTE, A53_MBIT_PER_S, A53_MHZ, LONG_BYTES, Software
+from ascon_hls.flow.report.study import SUSTAINED_BYTES, Entry, Study, size_name
+from ascon_hls.flow.report.tables import Cell, Table
+from ascon_hls.flow.sweep.results import LONG, SIZES, Size
+
+_A53 = "C Ascon-128a, Cortex-A53"
+_BREAK_EVEN_SOURCE = "A projection from the figures above. The Cortex-A53 has its long-message rate at every size."
+_USUAL = ("compact", "line-rate")
+
+
+def _accelerators(study: Study, chosen: Sequence[Entry]) -> list[Entry]:
+    """The designer's answer and a few presets, or failing those the fastest point."""
+    group = study.groups[0]
+    usual = [entry for name in _USUAL for entry in group.entries if entry.name == name]
+    fastest = [entry for entry, _ in sorted(group.rates(), key=lambda pair: pair[1])[-1:]]
+    entries = {entry.name: entry for entry in [*chosen[:1], *(usual or fastest)]}
+    return [entry for entry in entries.values() if entry.sustained("aead")]
+
+
+def _board_series(runs: Sequence[board.Run], first_style: int) -> Iterator[Series]:
+    for style, run in enumerate((run for run in runs if run.made), first_style):
+        encrypting = [m for m in run.measurements if m.operation == "encrypt"]
+        same = [m for m in encrypting if m.variant == encrypting[0].variant and m.message_bytes <= LONG_BYTES]
+        for batch, work in ((True, "batches"), (False, "one message")):
+            points = sorted((m.message_bytes, m.mbit_per_s) for m in same if m.mbit_per_s and (m.batch > 1) == batch)
+            yield Series(f"{run.document.build.config}, {work} (board)", points, style, dashed=not batch)
+
+
+def beside_software(
+    study: Study, chosen: Sequence[Entry], timed: Software | None, runs: Sequence[board.Run], mhz: float
+) -> Section | None:
+    entries = _accelerators(study, chosen)
+    if not entries:
+        return None
+    sourced: list[tuple[Series, str]] = []
+    for style, entry in enumerate(entries):
+        for batch, work in ((True, "batches"), (False, "one message")):
+            curve = hardware.size_curve(entry, "aead", batch=batch, scale=mhz)
+            series = Series(f"{entry.name}, {work} (projected)", curve, style, dashed=not batch)
+            sourced.append((series, f"projection: counted clocks at an assumed {mhz:g} MHz"))
+    libraries = timed.libraries if timed else []
+    for style, library in enumerate(libraries, 5):
+        series = Series(f"{library.name} (measured)", sorted(library.mbit_per_s.items()), style)
+        sourced.append((series, f"measured: {library.version}"))
+    published = f"published: {A53_CYCLES_PER_BYTE} cycles per byte, at an assumed {A53_MHZ:,} MHz"
+    sourced.append((Series(f"{_A53} (published)", [(LONG_BYTES, A53_MBIT_PER_S)], 7), published))
+    reference = len(sourced) - 1
+    sourced += [(series, "measured on a board") for series in _board_series(runs, 8) if series.points]
+
+    source = (
+        f"The accelerator's lines marked projected are counted clocks at an assumed {mhz:g} MHz, with no time for DMA "
+        "or the driver; no board ran them. The Cortex-A53 figure is the Ascon designers', from eBACS, for optimized C "
+        "on long messages."
+    )
+    if timed:
+        source += f" Software was timed on one core of {timed.machine}, one call and one key per message."
+    lines = [series for series, _ in sourced]
+    across = [(size, A53_MBIT_PER_S) for size in (SIZES[0], LONG_BYTES)]
+    lines[reference] = Series(f"{_A53}, long (published)", across, 7, bare=True)
+    panel = Panel(f"Encryption, with the accelerator projected at {mhz:g} MHz", lines)
+    figure = plots.by_size([panel], "Mbit/s", hardware.size_ticks(SIZES))
+    columns = {**{size_name(size): size for size in SIZES}, "long": LONG_BYTES}
+    rows: Iterator[dict[str, Cell]] = (
+        {
+            "Implementation": series.label.rpartition(" (")[0],
+            **{f"Mbit/s, {title}": dict(series.points).get(size) for title, size in columns.items()},
+            "Source": origin,
+        }
+        for series, origin in sourced
+    )
+    blocks: list[Block] = [
+        Picture("software", "Software beside the accelerator", figure, source),
+        Table.of("software", rows, "As for the plot."),
+        Subheading("Where offloading pays"),
+        "The fabric clock, in MHz, above which the core would outrun each piece of software.",
+        Table.of("break-even", _break_even(entries, libraries), _BREAK_EVEN_SOURCE),
+    ]
+    return Section("Software beside hardware", blocks)
+
+
+def _break_even(entries: Sequence[Entry], libraries: Sequence[software.Library]) -> Iterator[dict[str, Cell]]:
+    rivals = {library.name: library.mbit_per_s for library in libraries}
+    rivals[_A53] = dict.fromkeys((*SIZES, LONG_BYTES), A53_MBIT_PER_S)
+    for entry, (rival, rates) in itertools.product(entries, rivals.items()):
+        row: dict[str, Cell] = {"Configuration": entry.name, "Against": rival}
+        for size, batch in [*itertools.product((64, SUSTAINED_BYTES), (False, True)), (LONG_BYTES, False)]:
+            work: Size = LONG if size == LONG_BYTES else size
+            load = entry.point.load("aead", work, batch=batch)
+            title = f"{size_name(work)} {'batch' if batch else 'single'}"
+            row[title] = rates[size] / load.bits_per_clock if load else None
+        yield row
+
+
+def on_boards(runs: Sequence[board.Run]) -> Section | None:
+    if not runs:
+        return None
+    blocks: list[Block] = []
+    for number, run in enumerate(runs, 1):
+        document, made = run.document, run.made
+        if made is None:
+            blocks.append(f"{run.name} is not merged: {run.refusal}.")
+            continue
+        rows: list[dict[str, Cell]] = [
+            {
+                "Variant": m.variant,
+                "Operation": m.operation,
+                "Message bytes": m.message_bytes,
+                "Messages per call": m.batch,
+                "Microseconds per call": m.seconds and 1e6 * m.seconds,
+                "Mbit/s": m.mbit_per_s,
+                "Mbit/s per core LUT": m.mbit_per_s / made.luts if m.mbit_per_s and made.luts else None,
+                "Mbit/s per overlay LUT": m.mbit_per_s / made.overlay_luts
+                if m.mbit_per_s and made.overlay_luts
+                else None,
+            }
+            for m in sorted(run.measurements, key=lambda m: (m.variant, m.operation, m.message_bytes, m.batch))
+        ]
+        clock = f" at {document.clock_mhz:.1f} MHz" if document.clock_mhz else ""
+        counts = {"core": made.luts, "whole overlay": made.overlay_luts}
+        blocks += [
+            Subheading(f"{document.build.config} on {document.host.board or made.part}{clock}"),
+            f"Build {made.build_id}." + "".join(f" The {part} has {n:,} LUTs." for part, n in counts.items() if n),
+            Table.of(f"board-{number}", rows, f"Wall time of the Python call ({run.name}). Area: {made.tool}."),
+        ]
+    return Section("Measured on a board", blocks)

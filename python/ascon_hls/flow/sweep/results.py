@@ -1,0 +1,203 @@
+"""What a sweep measured, and the versioned JSON that holds it."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal, TypeVar
+
+import pydantic
+from pydantic import AfterValidator, BaseModel, ConfigDict, PositiveFloat, PositiveInt
+
+from ascon_hls import files
+from ascon_hls.config import Config, parse
+from ascon_hls.errors import Error
+
+FORMAT = "ascon-hls-sweep"
+VERSION = 1
+FILE_NAME = "results.json"
+MAX_FILE_BYTES = 256 << 20
+
+SIZES = (16, 64, 1536)
+LONG: Final = "long"
+MIX: Final = "mix"
+
+Operation = Literal["aead", "hash"]
+Size = PositiveInt | Literal["long", "mix"]
+Backend = Literal["open", "vivado", "bitstream"]
+
+
+class ResultsError(Error):
+    """A file is not the stored result that it should be."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+def _legal(config: str) -> str:
+    parse(config)
+    return config
+
+
+class Task(Record):
+    """One point of a space: what to build, with which tools, and at which clock."""
+
+    config: Annotated[str, AfterValidator(_legal)]
+    backend: Backend = "open"
+    message_bytes: tuple[int, ...] = SIZES
+    route: bool = False
+    leakage: bool = False
+    rtl: str = "open"
+    part: str | None = None
+    board: str | None = None
+    mhz: float | None = None
+    search: tuple[float, float] | None = None
+    allow_leakage: bool = False
+    board_files: str | None = None
+    time_limit: float = 1800
+
+    @property
+    def name(self) -> str:
+        """A file name that no other point of the space has."""
+        parts = [parse(self.config).slug]
+        if self.backend != "open":
+            clock = f"{self.search[0]:g}to{self.search[1]:g}" if self.search else f"{self.mhz:g}"
+            parts += [str(self.board or self.part), self.rtl, f"{clock}mhz"]
+        return "-".join(parts)
+
+
+class Load(Record):
+    """The clocks of one call with some messages, framing included."""
+
+    operation: Operation
+    variant: str
+    size: Size
+    messages: PositiveInt
+    payload_bytes: PositiveInt
+    clocks: PositiveInt
+    clocks_per_block: PositiveFloat | None = None  # What one more block of a long message costs.
+
+    @property
+    def bits_per_clock(self) -> float:
+        return 8 * self.payload_bytes / self.clocks
+
+
+class Leakage(Record):
+    passed: bool
+    summary: str
+
+
+class Implementation(Record):
+    """What one run of one tool made of the core."""
+
+    stage: Literal["synthesis", "routed", "out-of-context", "overlay"]
+    tool: str
+    part: str
+    luts: PositiveInt | None  # Of the core alone. On an ECP5 they are LUT4s.
+    flip_flops: int | None = None
+    brams: float | None = None
+    dsps: int | None = None
+    levels: int | None = None
+    luts_without_generator: PositiveInt | None = None
+    overlay_luts: int | None = None
+    hls_estimate_luts: int | None = None
+    mhz: PositiveFloat | None = None
+    timing_failure: str | None = None
+    wns_ns: float | None = None
+    whs_ns: float | None = None
+    slack_mhz: float | None = None  # Derived from slack: nothing was routed for this clock.
+    power_w: float | None = None
+    build_id: str | None = None
+    note: str | None = None
+
+    @property
+    def met_mhz(self) -> float | None:
+        """The routed clock, unless timing failed."""
+        slacks = (slack for slack in (self.wns_ns, self.whs_ns) if slack is not None)
+        return None if self.timing_failure or min(slacks, default=0) < 0 else self.mhz
+
+
+class Environment(Record):
+    """All that a point's figures depend on, apart from its task."""
+
+    kernel: str  # A digest of the kernel's sources.
+    flow: str  # A digest of the code that builds and measures it.
+    tools: dict[str, str]
+
+
+class Point(Record):
+    """A task and its figures. A failed point keeps those that it had got."""
+
+    task: Task
+    status: Literal["ok", "failed", "pending"] = "pending"
+    environment: Environment | None = None
+    error: str | None = None
+    log: str | None = None
+    seconds: float | None = None
+    known_answers: bool | None = None
+    simulator: str | None = None
+    loads: list[Load] = []
+    leakage: Leakage | None = None
+    implementations: list[Implementation] = []
+
+    @property
+    def config(self) -> Config:
+        return parse(self.task.config)
+
+    def load(self, operation: Operation, size: Size, *, batch: bool = False) -> Load | None:
+        matching = (load for load in self.loads if (load.operation, load.size) == (operation, size))
+        return next((load for load in matching if (load.messages > 1) == batch), None)
+
+
+class Skipped(Record):
+    parameters: str
+    reason: str
+
+
+class Results(Record):
+    format: str = FORMAT
+    version: int = VERSION
+    points: list[Point]
+    skipped: list[Skipped] = []
+
+
+_Record = TypeVar("_Record", bound=Record)
+
+
+def read_json(path: Path, kind: type[_Record], format_name: str, version: int) -> _Record:
+    """A stored document, checked against its format, version and fields."""
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ResultsError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        document: Any = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise ResultsError(f"{path} is not JSON: {error}") from None
+    if not isinstance(document, dict) or document.get("format") != format_name:
+        raise ResultsError(f"{path} is not in the format {format_name}")
+    if document.get("version") != version:
+        raise ResultsError(f"{path} has version {document.get('version')}, and this release reads version {version}")
+    try:
+        return kind.model_validate(document)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        raise ResultsError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+
+
+def load(path: str | os.PathLike[str]) -> Results:
+    """The results in a sweep's folder, or in a results.json itself."""
+    given = Path(path)
+    file = given / FILE_NAME if given.is_dir() else given
+    if not file.exists():
+        raise ResultsError(f"there are no results in {given}; `ascon-hls sweep SPACE.toml -o {given}` makes them")
+    return read_json(file, Results, FORMAT, VERSION)
+
+
+def write(path: Path, content: str | bytes | Record) -> None:
+    """Replace a file in one step, so that a reader or a kill never sees half of it."""
+    if isinstance(content, Record):
+        content = content.model_dump_json(indent=1) + "\n"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with files.writing(path, withhold=True) as put:
+        put(content.encode() if isinstance(content, str) else content)

@@ -1,0 +1,115 @@
+"""Runs the points of a space that its folder does not hold yet, and saves each as it ends."""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from ascon_hls.errors import Error
+from ascon_hls.flow.sweep import environment, results, views
+from ascon_hls.flow.sweep.pools import Pool
+from ascon_hls.flow.sweep.results import Environment, Point, Results, Task
+from ascon_hls.flow.sweep.space import Space
+from ascon_hls.flow.sweep.worker import Outcome
+
+
+def run(space: Space, folder: Path, pool: Pool, *, retry_failed: bool = False) -> Results:
+    """Sweep a space into `folder`. Its results.json is complete at every moment, with unfinished points pending."""
+    names = [task.name for task in space.tasks]
+    expected = dict(zip(names, pool.environments(space.tasks), strict=True))
+    with _claim(folder):
+        points = {
+            name: _stored(folder, task, expected[name], retry_failed) or Point(task=task)
+            for name, task in zip(names, space.tasks, strict=True)
+        }
+
+        def publish() -> Results:
+            found = Results(points=list(points.values()), skipped=space.skipped)
+            results.write(folder / results.FILE_NAME, found)
+            results.write(folder / "results.csv", views.as_csv(found))
+            return found
+
+        waiting = [point.task for point in points.values() if point.status == "pending"]
+        done = len(points) - len(waiting)
+        found = publish()
+        with tqdm(total=len(points), initial=done, unit="point", disable=None if waiting else True) as bar:
+            tqdm.write(f"{len(points)} points: {done} from earlier runs, {len(waiting)} to run", file=sys.stderr)
+            for outcome in pool.run(waiting):
+                point = points[outcome.point.task.name] = outcome.point
+                _store(folder, outcome, expected[point.task.name])
+                found = publish()
+                done += 1
+                bar.update()
+                took = f" in {point.seconds:.0f} s" if point.seconds is not None else ""
+                tqdm.write(f"[{done}/{len(points)}] {point.task.name}: {point.status}{took}", file=sys.stderr)
+        return found
+
+
+def log_path(folder: Path, task: Task) -> Path:
+    return folder / "logs" / f"{task.name}.log"
+
+
+@contextlib.contextmanager
+def _claim(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
+    if (folder / results.FILE_NAME).exists():
+        try:
+            results.load(folder)
+        except results.ResultsError as error:
+            raise Error(f"{error}; remove it, or choose another folder") from None
+    try:
+        claim = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise Error(f"another sweep is running in {folder}") from None
+    with claim:
+        yield
+
+
+def _point_path(folder: Path, task: Task, where: Environment) -> Path:
+    return folder / "points" / f"{task.name}-{environment.key(task, where)}.json"
+
+
+def _stored(folder: Path, task: Task, where: Environment, retry_failed: bool) -> Point | None:
+    """An earlier result. A failure counts too, unless the point now has more time."""
+    try:
+        point = Point.model_validate_json(_point_path(folder, task, where).read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    if point.status != "ok" and (retry_failed or task.time_limit > point.task.time_limit):
+        return None
+    return point
+
+
+def _store(folder: Path, outcome: Outcome, expected: Environment) -> None:
+    point, log = outcome.point, log_path(folder, outcome.point.task)
+    for name, content in outcome.files.items():
+        results.write(folder / "builds" / point.task.name / name, content)
+    if point.log:
+        results.write(log, point.log)
+    else:
+        log.unlink(missing_ok=True)
+    # Last, so that a stored point has its files. It goes under the sources and tools that it really met.
+    results.write(_point_path(folder, point.task, point.environment or expected), point)
+
+
+def summary(found: Results, folder: Path) -> str:
+    """What went wrong, and where the results are."""
+    lines = []
+    failed = [point for point in found.points if point.status != "ok"]
+    for point in found.points:
+        name, runs = point.task.name, point.implementations
+        if point.status != "ok":
+            lines.append(f"{name} failed: {point.error} (log: {log_path(folder, point.task)})")
+        elif point.task.backend != "open" and not any(made.met_mhz for made in runs):
+            lines.append(f"{name} did not meet timing: {runs[-1].timing_failure}")
+        if point.leakage and not point.leakage.passed:
+            lines.append(f"{name} failed its leakage check: {point.leakage.summary}")
+    if failed:
+        lines.append("Failed points are kept; --retry-failed runs them again.")
+    counts = f"{len(found.points) - len(failed)} measured, {len(failed)} failed, {len(found.skipped)} skipped"
+    return "\n".join([*lines, f"{counts}; the results are in {folder / results.FILE_NAME}"])

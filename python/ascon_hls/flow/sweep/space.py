@@ -1,0 +1,264 @@
+"""Reads a space file and crosses its parameters into tasks."""
+
+from __future__ import annotations
+
+import codecs
+import difflib
+import itertools
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from ascon_hls import config as configs
+from ascon_hls.config import Config, ConfigError
+from ascon_hls.flow.sweep import search
+from ascon_hls.flow.sweep.results import SIZES, Backend, Skipped, Task
+from ascon_hls.flow.vendor import boards
+from ascon_hls.flow.vendor.workspace import RTL_SOURCES
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+DEFAULT_SPACE = Path(__file__).with_name("default.toml")
+VERSION = 1
+MAX_FILE_BYTES = 1 << 18
+MAX_COMBINATIONS = 10_000
+MAX_POINTS = 1_000
+MAX_SIZES = 16
+MAX_MESSAGE_BYTES = 1 << 16
+MAX_SECONDS = 1_000_000
+TIME_LIMITS = {"open": 1800, "vivado": 4 * 3600, "bitstream": 8 * 3600}
+
+Grid = dict[str, list[Any]]
+
+
+class SpaceError(ValueError):
+    """A space file cannot be read, or asks for something impossible."""
+
+
+@dataclass(frozen=True)
+class Space:
+    tasks: list[Task]
+    skipped: list[Skipped]
+
+
+def _among(text: object, choices: Iterable[str], kind: str) -> str:
+    names = list(choices)
+    wanted = str(text).strip().lower().replace("-", "_")
+    if wanted in names:
+        return wanted
+    nearest = difflib.get_close_matches(wanted, names, n=1, cutoff=0)[0]
+    raise SpaceError(f"unknown {kind} {text!r}; did you mean {nearest}? (Choose from {', '.join(names)}.)")
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise SpaceError(f"expected text in quotes, not {value!r}")
+    return value.strip()
+
+
+def _flag(value: object) -> bool:
+    if str(value).strip().lower() not in ("true", "false"):
+        raise SpaceError(f"expected true or false, not {value!r}")
+    return str(value).strip().lower() == "true"
+
+
+def _number(value: object, least: float, most: float) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not least <= number <= most:
+        raise SpaceError(f"expected a number from {least:,} to {most:,}, not {value!r}")
+    return number
+
+
+def _whole(value: object, least: int = 0, most: int = 1024) -> int:
+    number = _number(value, least, most)
+    if not number.is_integer():
+        raise SpaceError(f"expected a whole number, not {value!r}")
+    return int(number)
+
+
+_READERS: dict[str, Callable[[Any], object]] = {
+    "config": lambda value: configs.parse(_text(value)),
+    "algorithms": lambda value: Config(algorithms=value).algorithms,
+    **dict.fromkeys(("unroll", "partition", "interleave", "order"), _whole),
+    "masking": lambda value: _among(value, configs.MASKINGS, "masking"),
+    **dict.fromkeys(("leveled", "guards", "gadget", "route", "leakage", "allow_leakage"), _flag),
+    "backend": lambda value: _among(value, get_args(Backend), "back end"),
+    "message_bytes": lambda value: _whole(value, 1, MAX_MESSAGE_BYTES),
+    "time_limit": lambda value: _number(value, 0.001, MAX_SECONDS),
+    "rtl": lambda value: _among(value, RTL_SOURCES, "RTL source"),
+    "part": lambda value: boards.part(_text(value)),
+    "board": lambda value: boards.board(_text(value)).name,
+    "board_files": _text,
+    **dict.fromkeys(("mhz", "search"), lambda value: _number(value, 1, 1000)),
+}
+_CROSSED = ("config", *configs.PARAMETERS, "rtl", "part", "board", "mhz")
+_LISTS = (*_CROSSED, "message_bytes", "search")
+_VENDOR_KEYS = ("rtl", "mhz", "search", "allow_leakage")
+_BACKEND_KEYS = {
+    "open": ("route", "leakage"),
+    "vivado": ("part", *_VENDOR_KEYS),
+    "bitstream": ("board", "board_files", *_VENDOR_KEYS),
+}
+
+
+def read(path: Path) -> Space:
+    """The legal points of a space file, each once, and the combinations that were left out."""
+    try:
+        return _cross(_grids(_document(path)))
+    except ValueError as error:
+        raise SpaceError(f"{path}: {error}") from None
+
+
+def _document(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise SpaceError(f"a space file may have at most {MAX_FILE_BYTES >> 10} KiB")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Every key and value is ASCII, so a comment in another encoding does no harm.
+    text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    try:
+        return tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines()))
+    except RecursionError:
+        raise SpaceError("its lists are nested too deeply") from None
+
+
+def _spelled(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    known = list(keys)
+    spelled: dict[str, Any] = {}
+    for name, value in table.items():
+        key = _among(name, known, "key")
+        if key in spelled:
+            raise SpaceError(f"{key} is given twice")
+        spelled[key] = value
+    return spelled
+
+
+def _values(key: str, given: object) -> list[Any]:
+    if isinstance(given, list) and key not in _LISTS:
+        raise SpaceError(f"{key} takes one value; use a [[grid]] for each")
+    if given == []:
+        raise SpaceError(f"{key} has no values")
+    try:
+        return list(dict.fromkeys(map(_READERS[key], given if isinstance(given, list) else [given])))
+    except ValueError as error:
+        raise SpaceError(f"{key}: {error}") from None
+
+
+def _grids(document: dict[str, Any]) -> list[Grid]:
+    """Keys at the top of the file hold for every [[grid]] that does not set them."""
+    top = _spelled(document, [*_READERS, "grid", "version"])
+    if (version := top.pop("version", VERSION)) not in (VERSION, str(VERSION)):
+        raise SpaceError(f"it has version {version!r}, and this release reads version {VERSION}")
+    if not top:
+        raise SpaceError("it is empty; give at least one parameter, such as unroll = [1, 2, 4]")
+    tables = top.pop("grid", [{}])
+    tables = tables if isinstance(tables, list) else [tables]
+    if not tables or not all(isinstance(table, dict) for table in tables):
+        raise SpaceError("each grid is a table that starts with the line [[grid]]")
+    shared = {key: _values(key, given) for key, given in top.items()}
+    grids = []
+    for number, table in enumerate(tables, 1):
+        try:
+            own = {key: _values(key, given) for key, given in _spelled(table, _READERS).items()}
+            overridden = ("mhz", "search") if own.keys() & {"mhz", "search"} else ()
+            grids.append(_checked({key: shared[key] for key in shared if key not in overridden} | own))
+        except SpaceError as error:
+            raise SpaceError(f"grid {number}: {error}" if table else str(error)) from None
+    return grids
+
+
+def _checked(grid: Grid) -> Grid:
+    backend = grid.setdefault("backend", ["open"])[0]
+    for key in grid:
+        takers = [name for name, keys in _BACKEND_KEYS.items() if key in keys]
+        if takers and backend not in takers:
+            raise SpaceError(f"{key} needs backend = {' or '.join(map(repr, takers))}, not {backend!r}")
+    if len(grid.get("message_bytes", [])) > MAX_SIZES:
+        raise SpaceError(f"message_bytes may list at most {MAX_SIZES} sizes")
+    if backend == "open":
+        return grid
+    target = _BACKEND_KEYS[backend][0]
+    if target not in grid:
+        raise SpaceError(f'the back end {backend} needs a {target}, such as {target} = "kv260"')
+    if ("mhz" in grid) == ("search" in grid):
+        raise SpaceError("give either the clocks to try, as mhz = [100, 250], or a range, as search = [100, 500]")
+    if "search" in grid and (len(grid["search"]) != 2 or grid["search"] != sorted(grid["search"])):
+        raise SpaceError("search takes the lowest and then the highest clock in MHz, such as [100, 500]")
+    return {"rtl": ["vitis"], **grid}
+
+
+def _cross(grids: list[Grid]) -> Space:
+    count = sum(math.prod(len(grid[key]) for key in _CROSSED if key in grid) for grid in grids)
+    if count > MAX_COMBINATIONS:
+        raise SpaceError(f"it has {count:,} combinations, and the limit is {MAX_COMBINATIONS:,}")
+    tasks: dict[str, Task] = {}
+    skipped: dict[str, Skipped] = {}
+    for found in itertools.chain.from_iterable(map(_combinations, grids)):
+        if isinstance(found, Skipped):
+            skipped[found.parameters] = found
+            continue
+        name = found.name
+        tasks[name] = _merged(tasks[name], found) if name in tasks else found
+        if len(tasks) > MAX_POINTS:
+            raise SpaceError(f"it has more legal points than the limit of {MAX_POINTS:,}")
+    if not tasks:
+        first = next(iter(skipped.values()))
+        raise SpaceError(f"no combination is legal; the first, {first.parameters}: {first.reason}")
+    return Space(list(tasks.values()), list(skipped.values()))
+
+
+def _combinations(grid: Grid) -> Iterator[Task | Skipped]:
+    crossed = [key for key in _CROSSED if key in grid]
+    settings = {key: values[0] for key, values in grid.items() if key not in _LISTS}
+    settings.setdefault("time_limit", TIME_LIMITS[settings["backend"]])
+    settings["message_bytes"] = sorted({*SIZES, *grid.get("message_bytes", ())})
+    for values in itertools.product(*(grid[key] for key in crossed)):
+        chosen = dict(zip(crossed, values, strict=True))
+        base = chosen.pop("config", configs.PRESETS["compact"])
+        overrides = {key: chosen.pop(key) for key in configs.PARAMETERS if key in chosen}
+        try:
+            config = base.replace(**overrides)
+        except ConfigError as error:
+            words = (f"{key}={'+'.join(v) if isinstance(v, tuple) else str(v).lower()}" for key, v in overrides.items())
+            yield Skipped(parameters=",".join([str(base), *words]), reason=str(error))
+            continue
+        task = Task.model_validate({"config": str(config), "search": grid.get("search"), **settings, **chosen})
+        task.leakage &= config.shares > 1
+        yield _on_board(task, task.board) if task.board else task
+
+
+def _on_board(task: Task, name: str) -> Task:
+    """A board makes only some clocks, so two requests can be one point."""
+    board = boards.board(name)
+    if task.search and not search.candidates(task):
+        raise SpaceError(f"{name} can make no clock from {task.search[0]:g} to {task.search[1]:g} MHz")
+    return task.model_copy(update={"part": board.part, "mhz": task.mhz and board.clock(task.mhz)})
+
+
+def _merged(first: Task, second: Task) -> Task:
+    """A point that two grids share gets all that either asks for."""
+    update: dict[str, Any] = {
+        key: max(getattr(first, key), getattr(second, key))
+        for key in ("route", "leakage", "allow_leakage", "time_limit")
+    }
+    update["message_bytes"] = tuple(sorted({*first.message_bytes, *second.message_bytes}))
+    return first.model_copy(update=update)
+
+
+def describe(task: Task) -> str:
+    """A point and what is done with it, in one line."""
+    steps = [task.backend, *(name for name in ("route", "leakage") if getattr(task, name))]
+    if task.backend != "open":
+        clock = f"{task.search[0]:g} to {task.search[1]:g}" if task.search else f"{task.mhz:g}"
+        steps += [str(task.board or task.part), f"rtl={task.rtl}", f"{clock} MHz"]
+    return f"{task.config}  ({', '.join(steps)})"
