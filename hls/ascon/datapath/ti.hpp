@@ -44,7 +44,6 @@ struct Threshold {
         return out;
     }
 
-private:
     // Each result goes back to the register of its first argument. A register's own value, which any hold
     // or load path adds to its cone, is then one of the two shares that the cone sees anyway.
     static Shared<State> substitute_shares(const Data& data, uint64_t fresh) {

@@ -57,11 +57,6 @@ class Bench:
             self._drive(scenario, generator.telling_values(scenario), watch=True)
             self.parts = generator.find(netlist, self.engine["varies"].tolist())
 
-    @property
-    def window_depth(self) -> int:
-        """The products of three rounds. A proof rarely reaches further back."""
-        return 3 * 320 * (3 if self.config.masking == "ti" else self.config.shares**2)
-
     def run(self, scenario: Scenario) -> bool:
         """Make the engine's trace that of `scenario`. False if a fault cut the trace short."""
         self._compare(scenario, self._drive(scenario, scenario.values))
@@ -117,7 +112,9 @@ class Bench:
         scenario = Scenario("identify", self.config)
         scenario.identify()
         if self._drive(scenario, scenario.values)[0][0, 6:14].tobytes() != identity(self.config):
-            raise Refusal(f"the design does not identify itself as {self.config}; name the configuration it was built for")
+            raise Refusal(
+                f"the design does not identify itself as {self.config}; name the configuration it was built for"
+            )
 
     def _drive(self, scenario: Scenario, values: Sliced, watch: bool = False) -> list[Bytes]:
         due = sum(beat.answer is not None for beat in scenario.beats)
@@ -145,8 +142,11 @@ class Bench:
                 self._failures.setdefault("answers", f"answer {number} of '{scenario.name}' is not the reference's")
         if scenario.known_answer:
             variant, answer = scenario.known_answer
-            sizes = [sum(len(bits) for reason, bits in beat.public if reason in _OUTPUTS) // 8
-                     for beat in scenario.beats if beat.answer is not None]
+            sizes = [
+                sum(len(bits) for reason, bits in beat.public if reason in _OUTPUTS) // 8
+                for beat in scenario.beats
+                if beat.answer is not None
+            ]
             output = b"".join(got[0, :size].tobytes() for got, size in zip(answers, sizes, strict=True))
             self._known.add(variant)
             if output != answer:

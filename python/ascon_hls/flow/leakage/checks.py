@@ -47,7 +47,9 @@ def synthesize(config: Config, verilog: Path | None) -> Design:
     top = rtl.top_module(files)
     area = synth.synthesize(files, top)
     origin = "the given Verilog" if verilog else "the open flow's Verilog"
-    return Design(area.netlist, top, f"{origin}, mapped by {area.tool}: {area.luts:,} LUTs, {area.flip_flops:,} flip-flops")
+    return Design(
+        area.netlist, top, f"{origin}, mapped by {area.tool}: {area.luts:,} LUTs, {area.flip_flops:,} flip-flops"
+    )
 
 
 def open_bench(design: Design, config: Config) -> Bench:
@@ -76,7 +78,9 @@ def examine(design: Design, config: Config, effort: str, progress: Progress) -> 
         method = "rank test and G-test (evidence)"
         checks.append(evidence.rank_test(bench, announced()))
         progress(evidence.G_TEST)
-        checks.append(evidence.g_test(bench, scenarios.fixed_versus_random(config), settings.g_traces, settings.g_tuples))
+        checks.append(
+            evidence.g_test(bench, scenarios.fixed_versus_random(config), settings.g_traces, settings.g_tuples)
+        )
     else:
         order = max(config.order, 1)
         samples = settings.pairs and settings.pairs * 4 // order**2

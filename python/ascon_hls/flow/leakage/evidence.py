@@ -31,8 +31,10 @@ def rank_test(bench: Bench, scenarios: Iterable[Scenario]) -> Check:
         if not bench.run(scenario):
             return Check(RANK, False, f"'{scenario.name}' could not be followed to its end")
         batches = math.ceil((2 * bench.widest_cone + _SPARE_TRACES) / LANES)
-        fixed, random = (np.stack([scenario.draw(scenario.random, lanes) for _ in range(batches)]) for lanes in (LANES, 0))
-        engine.call("rank", fixed=fixed, random=random, batches=batches, depth=bench.window_depth, every_clock=count == 1)
+        fixed, random = (
+            np.stack([scenario.draw(scenario.random, lanes) for _ in range(batches)]) for lanes in (LANES, 0)
+        )
+        engine.call("rank", fixed=fixed, random=random, batches=batches, every_clock=count == 1)
         if engine["failure"].size:
             net, clock, low, high, *sources = engine["failure"].tolist()
             where = _where(bench, scenario, net, clock, sources)
@@ -64,7 +66,9 @@ def g_test(bench: Bench, scenario: Scenario, traces: int, tuples: int) -> Check:
     score = f"-log10 p = {worst.surprise:.1f} (limit {limit:.1f})"
     if worst.surprise > limit:
         return Check(G_TEST, False, f"{score} {_where(bench, scenario, worst.net, worst.clock, worst.sources)}")
-    return Check(G_TEST, True, f"{len(tested):,} tuples of up to {size} bits, {batches * LANES:,} traces: at most {score}")
+    return Check(
+        G_TEST, True, f"{len(tested):,} tuples of up to {size} bits, {batches * LANES:,} traces: at most {score}"
+    )
 
 
 def _tuples(words: NDArray[np.uint32]) -> Iterator[_Tuple]:

@@ -20,7 +20,7 @@ def prove(bench: Bench, scenarios: Iterable[Scenario], samples: int | None) -> C
     totals: dict[str, float] = defaultdict(float)
     for scenario in scenarios:
         complete = bench.run(scenario)
-        engine.call("prove", order=order, samples=samples or 0, span=SPAN, depth=bench.window_depth)
+        engine.call("prove", order=order, samples=samples or 0, span=SPAN)
         if engine["failure"].size:
             return Check(NAME, False, _failure(bench, scenario))
         if not complete:

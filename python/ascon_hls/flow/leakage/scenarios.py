@@ -113,7 +113,9 @@ def standard(config: Config) -> Iterator[Scenario]:
             job = Job(variant, bool(decrypt), rate + 1, rate + 3)
             for first in (1, 5, 9):
                 cuts = [(job, -cut) for cut in range(first, first + 4)]
-                scenario = _interrupted(f"{variant}, {direction} aborted {first} to {first + 3} beats early", config, cuts)
+                scenario = _interrupted(
+                    f"{variant}, {direction} aborted {first} to {first + 3} beats early", config, cuts
+                )
                 yield _stall(scenario, starve=False) if decrypt and first == 5 else scenario
     if len(variants(config)) > 1:
         jobs = [Job(variant, number % 2 == 0, 1, 9) for number, variant in enumerate(variants(config)[::-1] * 2)]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import io
 import math
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,8 +68,8 @@ def assess(bench: Bench, scenario: Scenario, traces: int) -> tuple[Check, Scores
     return Check(NAME, False, f"{problem}; {detail}"), scores
 
 
-def plot(scores: Scores, title: str, path: Path) -> None:
-    """The t-scores at both orders, with the masks-off control beside them."""
+def plot(scores: Scores, title: str) -> bytes:
+    """A PNG of the t-scores at both orders, with the masks-off control beside them."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(11, 6), layout="constrained")
@@ -90,4 +90,6 @@ def plot(scores: Scores, title: str, path: Path) -> None:
                 axes.set_yscale("symlog", linthresh=10)
             for limit in (-THRESHOLD, THRESHOLD):
                 axes.axhline(limit, color="tab:red", linestyle="--", linewidth=0.8)
-    figure.savefig(path, dpi=120)
+    image = io.BytesIO()
+    figure.savefig(image, format="png", dpi=120)
+    return image.getvalue()

@@ -81,7 +81,9 @@ private:
         std::pair<unsigned, unsigned> best{~0u, 0};
         for (unsigned choice = 0; choice < 2 * gate_inputs; ++choice) {
             const uint64_t slope = derivative(truth, choice / 2);
-            if (slope) best = std::min(best, {weight(slope) + weight(cofactor(truth, choice / 2, choice & 1)), choice});
+            if (slope)
+                best =
+                    std::min(best, {weight(slope) + weight(cofactor(truth, choice / 2, choice & 1)), choice});
         }
         const unsigned input = best.second / 2;
         const bool invert = best.second & 1;
@@ -128,12 +130,14 @@ public:
     void step(const Drive& drive) {
         const auto flags = stimulus_.flags(drive);
         for (Id i = 0; i < net::data; ++i) values_[i] = Lanes::all(flags[i]);
-        for (Id i = 0; i < net::data_bits; ++i) values_[net::data + i] = variables_[stimulus_.variable(drive, i)];
+        for (Id i = 0; i < net::data_bits; ++i)
+            values_[net::data + i] = variables_[stimulus_.variable(drive, i)];
         std::copy(loading_.begin(), loading_.end(), values_.begin() + net::first_register);
         for (const Id reg : held_at_zero) values_[reg] = Lanes{};
         Lanes* const v = values_.data();
         const Lanes inversions[] = {Lanes::all(false), Lanes::all(true)};
-        for (const Instruction& i : circuit_.program) v[i.out] = ((v[i.a] ^ inversions[i.invert]) & v[i.b]) ^ v[i.c];
+        for (const Instruction& i : circuit_.program)
+            v[i.out] = ((v[i.a] ^ inversions[i.invert]) & v[i.b]) ^ v[i.c];
         for (Id i = 0; i < loading_.size(); ++i) loading_[i] = v[circuit_.next[i]];
     }
 

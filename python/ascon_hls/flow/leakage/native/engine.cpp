@@ -16,9 +16,9 @@ public:
 
     void call(const std::string& name) {
         static const std::map<std::string, void (Engine::*)()> calls = {
-            {"load", &Engine::load},       {"drive", &Engine::drive}, {"trace", &Engine::trace},
-            {"prove", &Engine::prove},     {"rank", &Engine::rank},   {"toggles", &Engine::toggles},
-            {"tuples", &Engine::tuples},   {"count", &Engine::count}, {"histograms", &Engine::histograms}};
+            {"load", &Engine::load},     {"drive", &Engine::drive}, {"trace", &Engine::trace},
+            {"prove", &Engine::prove},   {"rank", &Engine::rank},   {"toggles", &Engine::toggles},
+            {"tuples", &Engine::tuples}, {"count", &Engine::count}, {"histograms", &Engine::histograms}};
         (this->*calls.at(name))();
     }
 
@@ -41,7 +41,8 @@ private:
     void load() {
         const Ids& rows = arrays.at("gates");
         for (const Id* row = rows.data(); row != rows.data() + rows.size(); row += gate_inputs + 2) {
-            circuit_.gates.push_back({{row[0], row[1], row[2], row[3], row[4], row[5]}, row[6] | uint64_t{row[7]} << 32});
+            circuit_.gates.push_back(
+                {{row[0], row[1], row[2], row[3], row[4], row[5]}, row[6] | uint64_t{row[7]} << 32});
         }
         circuit_.next = arrays.at("next");
         circuit_.initial = arrays.at("initial");
@@ -64,7 +65,8 @@ private:
         for (Id clock = 0, quiet = 0; quiet < (due ? patience : closing_clocks); ++clock, ++quiet) {
             const Id beat = static_cast<Id>(taken.size());
             const bool valid = wait == 0 && beat < gaps.size();
-            const Drive drive{valid || beat == 0 ? beat : beat - 1, valid, ready[clock % ready.size()] != 0, clock >= reset_clocks};
+            const Drive drive{valid || beat == 0 ? beat : beat - 1, valid, ready[clock % ready.size()] != 0,
+                              clock >= reset_clocks};
             stimulus_.clocks.push_back(drive);
             simulator.step(drive);
             wait -= wait != 0;
@@ -92,7 +94,8 @@ private:
             const Lanes& value = simulator[source];
             for (unsigned w = 0; w < lane_words; ++w) {
                 const unsigned half = w / (lane_words / 2);
-                if (value.word[w] != 0 - uint64_t{value.get(half * lane_count / 2)}) varies[source] |= 1u << half;
+                if (value.word[w] != 0 - uint64_t{value.get(half * lane_count / 2)})
+                    varies[source] |= 1u << half;
             }
         }
     }
@@ -101,7 +104,8 @@ private:
         Labels labels{arrays.at("roles"), arrays.at("parts"), {}};
         const std::vector<Lanes> values = lanes("public");
         for (size_t i = 0; i < values.size(); ++i) {
-            if (values[i].normalized().any()) labels.public_values.emplace(values[i].normalized(), arrays.at("reasons")[i]);
+            if (values[i].normalized().any())
+                labels.public_values.emplace(values[i].normalized(), arrays.at("reasons")[i]);
         }
         toggles_.reset();
         trace_ = Trace{};
@@ -111,11 +115,12 @@ private:
         for (const Ids& cone : probes_->cones) widest = std::max(widest, static_cast<Id>(cone.size()));
         arrays["exemptions"] = trace_.exemptions;
         arrays["faults"] = trace_.faults;
-        arrays["sizes"] = {static_cast<Id>(trace_.values.size()), probes_->size(), widest, trace_.random_bits};
+        arrays["sizes"] = {static_cast<Id>(trace_.values.size()), probes_->size(), widest,
+                           trace_.random_bits};
     }
 
     void prove() {
-        const ProofOptions options{number("order"), number("samples"), number("span"), number("depth")};
+        const ProofOptions options{number("order"), number("samples"), number("span")};
         const ProofResult result = Proof(trace_, *probes_, options, proved_).run();
         put("probe_clocks", static_cast<double>(result.probe_clocks));
         put("proofs", static_cast<double>(result.proofs));
@@ -143,7 +148,7 @@ private:
             fixed.push_back({{circuit_, stimulus_, lanes("fixed", i, batches)}, {}});
             random.push_back({{circuit_, stimulus_, lanes("random", i, batches)}, {}});
         }
-        Windows windows(trace_, number("depth"));
+        Windows windows(trace_);
         Ids& failure = arrays["failure"] = {};
         Id& tests = (arrays["tests"] = {0})[0];
         for (Id clock = 0; clock < trace_.values.size(); ++clock) {
@@ -151,11 +156,13 @@ private:
                 for (Recorder& recorder : *group) recorder.step(stimulus_.clocks[clock], circuit_.sources());
             }
             const Ids active = clock ? probes_->active(trace_, clock) : Ids{};
-            if (active.empty() || (!ranked_.insert(windows.digest(clock)).second && !number("every_clock"))) continue;
+            if (active.empty() || (!ranked_.insert(windows.digest(clock)).second && !number("every_clock")))
+                continue;
             for (const Id probe : active) {
                 const std::vector<Bit> bits = observed_bits(trace_, probes_->cones[probe], clock);
                 tests += !bits.empty();
-                const Id low = affine_rank(fixed, bits), high = low == bits.size() ? low : affine_rank(random, bits);
+                const Id low = affine_rank(fixed, bits),
+                         high = low == bits.size() ? low : affine_rank(random, bits);
                 if (low == high) continue;
                 failure = {probes_->nets[probe], clock, low, high};
                 for (const Bit& bit : bits) failure.push_back(bit.source);

@@ -14,16 +14,18 @@ enum class Kind : uint8_t {
     Nonlinear,  // Any function of its operands and of something public.
 };
 
-// Within a clock. A random bit sorts just before its first use, so nothing that sorts earlier depends on it.
+// Nodes sort by layer, and by phase within it. A layer is one round of products, however many clocks it
+// takes, so all of its masks sort above all of its products. A random bit sorts just before its first use, so
+// nothing that sorts earlier depends on it.
 enum class Phase : Id { Factor, Product, Mask, Sum };
 
-constexpr Id order_of(Id clock, Phase phase) { return 4 * (clock + 1) + static_cast<Id>(phase); }
+constexpr Id order_of(Id layer, Phase phase) { return 4 * (layer + 1) + static_cast<Id>(phase); }
 constexpr Id none = ~Id{0};
 
 struct Node {
     Kind kind;
     bool secret;  // A Secret is among its ancestors.
-    Id order;     // Above that of its operands.
+    Id order;     // Above that of its operands, or equal with a higher number.
     Id first_operand, operand_count;
     Id join;  // The set of shares of a public value that it belongs to, or `none`.
 };
@@ -39,6 +41,7 @@ struct Graph {
     std::vector<Node> nodes{{Kind::Public, false, 0, 0, 0, none}, {Kind::Public, false, 0, 0, 0, none}};
     Ids operand_pool;
     std::vector<Ids> joins;  // Disjoint sets of nodes, each with a public XOR.
+    Id layer = 0;
 
     const Node& operator[](Id id) const { return nodes[id]; }
     bool is_public(Id id) const { return nodes[id].kind <= Kind::Released; }
@@ -53,9 +56,18 @@ struct Graph {
         return static_cast<Id>(nodes.size() - 1);
     }
 
-    Id combine(Kind kind, const Ids& inputs, Id clock) {
+    // Starts a new layer if a product of this one could not have `factor` as an operand.
+    void make_room_for_product_of(Id factor) {
+        if (nodes[factor].kind >= Kind::Sum && nodes[factor].order >= order_of(layer, Phase::Product))
+            ++layer;
+    }
+
+    Id combine(Kind kind, const Ids& inputs) {
         const bool sum = kind == Kind::Sum;
-        Node node{kind, false, order_of(clock, sum ? Phase::Sum : Phase::Product), 0, 0, none};
+        for (const Id id : inputs) {
+            if (!sum) make_room_for_product_of(id);
+        }
+        Node node{kind, false, order_of(layer, sum ? Phase::Sum : Phase::Product), 0, 0, none};
         node.first_operand = static_cast<Id>(operand_pool.size());
         node.operand_count = static_cast<Id>(inputs.size());
         for (const Id id : inputs) {

@@ -1,4 +1,5 @@
-// What each net computes in one clock, as a GF(2) polynomial of the registers and ports that are not constant.
+// What each net computes in one clock, as a GF(2) polynomial of the registers and ports that are not
+// constant.
 #pragma once
 
 #include <iterator>
@@ -28,7 +29,8 @@ public:
         : circuit_(circuit), of_net_(circuit.nets()), last_inputs_(circuit.gates.size(), Inputs{~0u}) {
         intern({});
         intern({monomial({})});
-        for (Id source = 0; source < circuit.sources(); ++source) variables_.push_back(intern({monomial({source})}));
+        for (Id source = 0; source < circuit.sources(); ++source)
+            variables_.push_back(intern({monomial({source})}));
     }
 
     // A value of 0 or 1 makes its source that constant. Any other makes it a variable.
@@ -58,7 +60,8 @@ private:
         }
         if (is_constant(truth)) return truth & 1;
         std::array<Id, gate_inputs + 2> key{static_cast<Id>(truth), static_cast<Id>(truth >> 32)};
-        for (unsigned pin = 0; pin < gate_inputs; ++pin) key[2 + pin] = derivative(truth, pin) ? inputs[pin] : 0;
+        for (unsigned pin = 0; pin < gate_inputs; ++pin)
+            key[2 + pin] = derivative(truth, pin) ? inputs[pin] : 0;
         const auto [entry, added] = applied_.try_emplace(key);
         if (!added) return entry->second;
         bool too_large = false;
@@ -79,7 +82,8 @@ private:
         const Ids slope = expand(derivative(truth, pin), inputs, pin + 1, too_large);
         const Ids product = multiply(polynomials_[inputs[pin]].monomials, slope, too_large);
         Ids sum;
-        std::set_symmetric_difference(base.begin(), base.end(), product.begin(), product.end(), std::back_inserter(sum));
+        std::set_symmetric_difference(base.begin(), base.end(), product.begin(), product.end(),
+                                      std::back_inserter(sum));
         return sum;
     }
 

@@ -19,18 +19,21 @@ struct Probes {
         std::vector<Ids> cone_of(circuit.nets());
         for (const Ids& values : trace.values) {
             for (Id source = 0; source < values.size(); ++source) {
-                if (cone_of[source].empty() && !trace.graph.is_public(values[source])) cone_of[source] = {source};
+                if (cone_of[source].empty() && !trace.graph.is_public(values[source]))
+                    cone_of[source] = {source};
             }
         }
         for (Id i = 0; i < circuit.gates.size(); ++i) {
             Ids& cone = cone_of[circuit.sources() + i];
-            for (const Id input : circuit.gates[i].inputs) cone.insert(cone.end(), cone_of[input].begin(), cone_of[input].end());
+            for (const Id input : circuit.gates[i].inputs)
+                cone.insert(cone.end(), cone_of[input].begin(), cone_of[input].end());
             std::sort(cone.begin(), cone.end());
             cone.erase(std::unique(cone.begin(), cone.end()), cone.end());
         }
 
         std::vector<std::pair<Id, Id>> ends;  // A net, and the register that it feeds.
-        for (Id i = 0; i < circuit.next.size(); ++i) ends.emplace_back(circuit.next[i], net::first_register + i);
+        for (Id i = 0; i < circuit.next.size(); ++i)
+            ends.emplace_back(circuit.next[i], net::first_register + i);
         for (const Id output : circuit.outputs) ends.emplace_back(output, none);
         for (Id source = 0; source < circuit.sources(); ++source) ends.emplace_back(source, none);
         std::stable_sort(ends.begin(), ends.end(),
@@ -66,14 +69,16 @@ struct Probes {
         const Ids &before = trace.values[clock - 1], &now = trace.values[clock];
         for (const Id source : cones[probe]) {
             if (!trace.graph.is_public(now[source])) nodes.push_back(now[source]);
-            if (before[source] != now[source] && !trace.graph.is_public(before[source])) nodes.push_back(before[source]);
+            if (before[source] != now[source] && !trace.graph.is_public(before[source]))
+                nodes.push_back(before[source]);
         }
     }
 
 private:
     Id add(Id end, const Ids& cone) {
         for (const Id probe : readers[cone[0]]) {
-            if (std::includes(cones[probe].begin(), cones[probe].end(), cone.begin(), cone.end())) return probe;
+            if (std::includes(cones[probe].begin(), cones[probe].end(), cone.begin(), cone.end()))
+                return probe;
         }
         for (const Id source : cone) readers[source].push_back(size());
         nets.push_back(end);
@@ -90,14 +95,11 @@ class Windows {
 public:
     using Digest = std::pair<uint64_t, uint64_t>;
 
-    Windows(const Trace& trace, Id depth) : trace_(trace), depth_(depth), names_(trace.graph.nodes.size(), none) {}
+    explicit Windows(const Trace& trace) : trace_(trace), names_(trace.graph.nodes.size(), none) {}
 
-    // The order below which nodes lie outside the window, which holds at least `depth` products.
+    // The order below which nodes lie outside the window.
     Id horizon(Id clock) const {
-        const Ids& made = trace_.products;
-        if (made[clock] < depth_) return 1;
-        const auto past = std::upper_bound(made.begin(), made.end(), made[clock] - depth_);
-        return order_of(static_cast<Id>(past - made.begin() - 1), Phase::Factor);
+        return order_of(std::max(trace_.layers[clock], depth - 1) - (depth - 1), Phase::Factor);
     }
 
     Digest digest(Id clock) {
@@ -111,7 +113,8 @@ public:
             const Id id = named_[i];
             const Node& node = graph[id];
             const bool recent = node.order >= oldest;
-            add(recent ? uint64_t{node.operand_count} << 8 | static_cast<Id>(node.kind) << 1 | node.secret : node.secret);
+            add(recent ? uint64_t{node.operand_count} << 8 | static_cast<Id>(node.kind) << 1 | node.secret
+                       : node.secret);
             if (!recent) continue;
             for (const Id operand : graph.operands(id)) add(name(operand));
         }
@@ -121,6 +124,8 @@ public:
     }
 
 private:
+    static constexpr Id depth = 3;  // In layers. A proof rarely reaches further back.
+
     Id name(Id node) {
         if (names_[node] == none) {
             names_[node] = static_cast<Id>(named_.size());
@@ -134,7 +139,6 @@ private:
     }
 
     const Trace& trace_;
-    Id depth_;
     Ids names_, named_;
     Digest digest_;
 };

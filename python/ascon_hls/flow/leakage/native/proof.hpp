@@ -14,7 +14,6 @@ struct ProofOptions {
     Id order;
     Id samples;  // Sets of probes for each distinct window. Zero asks for all sets, at every clock.
     Id span;     // The probes of a set lie at most this many clocks apart.
-    Id depth;    // Of a window, in products.
 };
 
 struct ProofResult {
@@ -35,7 +34,7 @@ public:
         : trace_(trace), probes_(probes), options_(options), proved_(proved), random_(proved.size()) {}
 
     ProofResult run() && {
-        Windows windows(trace_, options_.depth);
+        Windows windows(trace_);
         for (clock_ = 1; clock_ < trace_.values.size() && result_.failure.empty(); ++clock_) {
             recent_.push_front(probes_.active(trace_, clock_));
             if (recent_.size() > options_.span + 1) recent_.pop_back();
@@ -57,7 +56,8 @@ private:
         for (const auto& [probe, clock] : set) probes_.observe(trace_, probe, clock, observed_);
         const Outcome outcome = prover_.prove(observed_, horizon);
         if (outcome != Outcome::Failed) return outcome;
-        for (const auto& [probe, clock] : set) result_.failure.insert(result_.failure.end(), {probes_.nets[probe], clock});
+        for (const auto& [probe, clock] : set)
+            result_.failure.insert(result_.failure.end(), {probes_.nets[probe], clock});
         return outcome;
     }
 
@@ -67,7 +67,8 @@ private:
         for (const Id probe : recent_[0]) {
             if (!is_new && std::binary_search(settled.begin(), settled.end(), probes_.nets[probe])) continue;
             ++result_.proofs;
-            if (prove({{probe, clock_}}, horizon) == Outcome::Recent) newly_settled.push_back(probes_.nets[probe]);
+            if (prove({{probe, clock_}}, horizon) == Outcome::Recent)
+                newly_settled.push_back(probes_.nets[probe]);
         }
         if (newly_settled.empty()) return;
         settled.insert(settled.end(), newly_settled.begin(), newly_settled.end());
@@ -147,7 +148,9 @@ private:
         return sees_something(probe) ? Placed{probe, clock_} : pick(candidates_);
     }
 
-    bool was_active(Id probe, Id age) const { return std::binary_search(recent_[age].begin(), recent_[age].end(), probe); }
+    bool was_active(Id probe, Id age) const {
+        return std::binary_search(recent_[age].begin(), recent_[age].end(), probe);
+    }
 
     bool sees_something(Id probe) {
         observed_.clear();
@@ -157,7 +160,8 @@ private:
 
     static double choose(size_t n, size_t k) {
         double ways = n >= k;
-        for (size_t i = 0; i < k && i < n; ++i) ways = ways * static_cast<double>(n - i) / static_cast<double>(i + 1);
+        for (size_t i = 0; i < k && i < n; ++i)
+            ways = ways * static_cast<double>(n - i) / static_cast<double>(i + 1);
         return ways;
     }
 

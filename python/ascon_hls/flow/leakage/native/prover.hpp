@@ -21,7 +21,8 @@ enum class Outcome { Recent, Proved, Failed, TooWide };
 template <unsigned Words>
 class Elimination {
 public:
-    explicit Elimination(const Graph& graph, Ids& slots) : graph_(graph), slots_(slots), hidden_(64 * Words) {}
+    explicit Elimination(const Graph& graph, Ids& slots)
+        : graph_(graph), slots_(slots), hidden_(64 * Words) {}
 
     Outcome run(const Ids& observed, Id horizon) {
         rows_ = rank_ = 0;
@@ -122,7 +123,8 @@ inline Ids without_joined(const Graph& graph, const Ids& nodes, unsigned share) 
     for (const Id id : nodes) {
         if (graph[id].join != none) {
             const Ids& shares = graph.joins[graph[id].join];
-            if (id == shares[share % shares.size()] && std::all_of(shares.begin(), shares.end(), is_observed)) continue;
+            if (id == shares[share % shares.size()] && std::all_of(shares.begin(), shares.end(), is_observed))
+                continue;
         }
         kept.push_back(id);
     }

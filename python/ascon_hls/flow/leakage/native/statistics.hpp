@@ -30,7 +30,8 @@ public:
         Id* const count = &counts[counts.size() - lane_count];
         for (unsigned level = 0; level < top_; ++level) {
             const Lanes pending = pending_[level] & Lanes::all(waiting_ >> level & 1);
-            for (unsigned lane = 0; lane < lane_count; ++lane) count[lane] += (sums_[level].get(lane) + pending.get(lane)) << level;
+            for (unsigned lane = 0; lane < lane_count; ++lane)
+                count[lane] += (sums_[level].get(lane) + pending.get(lane)) << level;
         }
     }
 
@@ -47,9 +48,11 @@ public:
         for (const Ids& values : trace.values) {
             std::vector<bool> exempt;
             exempt.reserve(circuit.nets());
-            for (const Id id : values) exempt.push_back(trace.graph[id].kind == Kind::Released || trace.graph[id].join != none);
+            for (const Id id : values)
+                exempt.push_back(trace.graph[id].kind == Kind::Released || trace.graph[id].join != none);
             for (const Gate& gate : circuit.gates) {
-                exempt.push_back(std::any_of(gate.inputs.begin(), gate.inputs.end(), [&](Id net) { return exempt[net]; }));
+                exempt.push_back(
+                    std::any_of(gate.inputs.begin(), gate.inputs.end(), [&](Id net) { return exempt[net]; }));
             }
             counted_.emplace_back();
             for (const Id net : circuit.physical) counted_.back().push_back(!exempt[net] && !before[net]);
@@ -123,7 +126,9 @@ struct Recorder {
         simulator.step(drive);
     }
 
-    const Lanes& operator[](const Bit& bit) const { return bit.earlier ? before[bit.source] : simulator[bit.source]; }
+    const Lanes& operator[](const Bit& bit) const {
+        return bit.earlier ? before[bit.source] : simulator[bit.source];
+    }
 };
 
 // A sample has the rank of its distribution unless it has fewer than this many traces beyond its bits.
@@ -141,8 +146,10 @@ inline Id affine_rank(const std::vector<Recorder>& group, const std::vector<Bit>
             if (!row[pivots[r] / lane_count].get(pivots[r] % lane_count)) continue;
             for (size_t i = 0; i < width; ++i) row[i] ^= rows[r * width + i];
         }
-        const Lanes* const lead = std::find_if(row, row + width, [](const Lanes& lanes) { return lanes.any(); });
-        if (lead != row + width) pivots.push_back(static_cast<Id>((lead - row) * lane_count + lead->lowest()));
+        const Lanes* const lead =
+            std::find_if(row, row + width, [](const Lanes& lanes) { return lanes.any(); });
+        if (lead != row + width)
+            pivots.push_back(static_cast<Id>((lead - row) * lane_count + lead->lowest()));
     }
     return static_cast<Id>(pivots.size());
 }
@@ -187,11 +194,13 @@ inline std::vector<Histogram> draw_tuples(const Trace& trace, const Probes& prob
         std::vector<Bit> bits = observed_bits(trace, probes.cones[probe], clock);
         if (bits.empty()) continue;
         std::shuffle(bits.begin(), bits.end(), random);
-        if (tuples.size() % 2) std::stable_partition(bits.begin(), bits.end(), [](const Bit& bit) { return !bit.earlier; });
+        if (tuples.size() % 2)
+            std::stable_partition(bits.begin(), bits.end(), [](const Bit& bit) { return !bit.earlier; });
         bits.resize(std::min<size_t>(bits.size(), size));
         tuples.push_back({probes.nets[probe], clock, bits, Ids(size_t{2} << bits.size())});
     }
-    std::stable_sort(tuples.begin(), tuples.end(), [](const auto& a, const auto& b) { return a.clock < b.clock; });
+    std::stable_sort(tuples.begin(), tuples.end(),
+                     [](const auto& a, const auto& b) { return a.clock < b.clock; });
     return tuples;
 }
 

@@ -22,7 +22,7 @@ enum class Fault : Id { Handshake, Pin, State, Reuse, Bias };
 struct Trace {
     Graph graph;
     std::vector<Ids> values;  // By clock and source.
-    Ids products;             // Nonlinear nodes made before each clock.
+    Ids layers;               // By clock.
     Ids exemptions;           // Rows of source, clock and reason.
     Ids faults;               // Rows of Fault, net, clock and another clock.
     Id random_bits = 0;       // That masked a secret.
@@ -47,12 +47,14 @@ public:
         for (const Drive& drive : stimulus_.clocks) {
             const auto flags = stimulus_.flags(drive);
             std::copy(flags.begin(), flags.end(), next.begin());
-            for (Id i = 0; i < net::data_bits; ++i) next[net::data + i] = inputs[stimulus_.variable(drive, i)];
+            for (Id i = 0; i < net::data_bits; ++i)
+                next[net::data + i] = inputs[stimulus_.variable(drive, i)];
             trace_.values.push_back(next);
-            trace_.products.push_back(static_cast<Id>(products_.size()));
+            trace_.layers.push_back(graph_.layer);
             simulator.step(drive);
             polynomials_.evaluate(now());
             check_control();
+            choose_layer();
             for (Id reg = net::first_register; reg < circuit_.sources(); ++reg) {
                 const Id input = circuit_.next[reg - net::first_register];
                 next[reg] = load(reg, polynomials_.of(input), simulator[input]);
@@ -81,7 +83,7 @@ private:
             if (role == Role::Mask) masks.push_back(nodes[i] = graph_.leaf(Kind::Random));
             if (role != Role::Masked) continue;
             masks.push_back(graph_.leaf(Kind::Secret));
-            nodes[i] = graph_.combine(Kind::Sum, masks, 0);
+            nodes[i] = graph_.combine(Kind::Sum, masks);
             masks.clear();
         }
         nodes[net::one] = net::one;
@@ -99,7 +101,8 @@ private:
 
     void check_control() {
         for (unsigned i = 0; i < Circuit::handshake_outputs; ++i) {
-            if (polynomials_.of(circuit_.outputs[i]) > net::one) fault(Fault::Handshake, circuit_.outputs[i], clock());
+            if (polynomials_.of(circuit_.outputs[i]) > net::one)
+                fault(Fault::Handshake, circuit_.outputs[i], clock());
         }
         for (const Id pin : circuit_.pins) {
             const Polynomial& p = polynomials_[polynomials_.of(pin)];
@@ -107,10 +110,19 @@ private:
         }
     }
 
+    // Before any node of this clock is made, so that they all get the same one.
+    void choose_layer() {
+        for (const Id input : circuit_.next) {
+            for (const Id source : polynomials_[polynomials_.of(input)].factors)
+                graph_.make_room_for_product_of(now()[source]);
+        }
+    }
+
     Id load(Id reg, Id polynomial, const Lanes& value) {
         const Polynomial& p = polynomials_[polynomial];
         if (is(reg, Part::State) || is(reg, Part::Tap)) {
-            if (reads_hidden_data(p.linear) || reads_hidden_data(p.factors)) fault(Fault::State, reg, clock());
+            if (reads_hidden_data(p.linear) || reads_hidden_data(p.factors))
+                fault(Fault::State, reg, clock());
             // Only taps read the state, and their values come from the concrete lanes.
             return is(reg, Part::Tap) ? random_bit(value) : net::zero;
         }
@@ -135,10 +147,11 @@ private:
             entry->second = {graph_.leaf(Kind::Random), value.get(0)};
             constexpr unsigned eight_deviations = 90;
             const unsigned ones = value.ones();
-            if (std::min(ones, lane_count - ones) < lane_count / 2 - eight_deviations) biased_.insert(entry->second.first);
+            if (std::min(ones, lane_count - ones) < lane_count / 2 - eight_deviations)
+                biased_.insert(entry->second.first);
         }
         const auto [node, polarity] = entry->second;
-        return polarity == value.get(0) ? node : graph_.combine(Kind::Sum, {node}, clock());
+        return polarity == value.get(0) ? node : graph_.combine(Kind::Sum, {node});
     }
 
     Id compute(Id polynomial, const Lanes& value) {
@@ -165,10 +178,10 @@ private:
             Ids key{polynomial};
             for (const Id source : p.factors) key.push_back(now()[source]);
             const auto [entry, added] = products_.try_emplace(std::move(key));
-            if (added) entry->second = graph_.combine(Kind::Nonlinear, factors, clock());
+            if (added) entry->second = graph_.combine(Kind::Nonlinear, factors);
             terms.push_back(entry->second);
         }
-        return graph_.combine(Kind::Sum, terms, clock());
+        return graph_.combine(Kind::Sum, terms);
     }
 
     void exempt(Ids sources, Id reason) {
@@ -194,7 +207,8 @@ private:
         for (const auto& [node, source, when] : uses_) {
             if (!masks_secret[node]) continue;
             Id bit = trace_.values[when][source];
-            while (graph_[bit].kind == Kind::Sum && graph_[bit].operand_count == 1) bit = *graph_.operands(bit).begin();
+            while (graph_[bit].kind == Kind::Sum && graph_[bit].operand_count == 1)
+                bit = *graph_.operands(bit).begin();
             const auto first = first_use.try_emplace(bit, source, when).first->second;
             if (first != std::pair{source, when}) fault(Fault::Reuse, source, when, first.second);
             if (biased_.count(bit)) fault(Fault::Bias, source, when);
@@ -211,7 +225,8 @@ private:
     std::unordered_map<Lanes, std::pair<Id, bool>, Hash> random_;
     std::unordered_map<Ids, Id, Hash> products_;
     std::set<Id> biased_;
-    std::vector<std::array<Id, 3>> uses_;  // The node that was made, the register that gave the bit, the clock.
+    std::vector<std::array<Id, 3>>
+        uses_;  // The node that was made, the register that gave the bit, the clock.
 };
 
 }  // namespace leakage

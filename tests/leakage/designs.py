@@ -1,0 +1,58 @@
+"""Netlists of the kernel, and of patched copies of it, without the minute that mapping to LUTs takes."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from ascon_hls import config, sources
+from ascon_hls.flow import rtl, synth
+from ascon_hls.flow.leakage import checks
+
+
+def patch(text, old, new):
+    """Replace the one place that reads like `old`, whatever its white space."""
+    pattern = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", old)))
+    patched, count = re.subn(pattern, lambda _: new, text)
+    assert count == 1, f"a mutant needs {old!r} exactly once in the kernel, but it is there {count} times"
+    return patched
+
+
+def patched_files(patches):
+    texts = {}
+    for name, old, new in patches:
+        texts[name] = patch(texts.get(name) or (sources.root() / "hls" / "ascon" / name).read_text(), old, new)
+    return texts
+
+
+def patched_copy(root, patches):
+    hls = shutil.copytree(sources.root() / "hls", root / "hls")
+    for name, text in patched_files(patches).items():
+        (hls / "ascon" / name).write_text(text)
+    return hls
+
+
+def verilog(configuration, patches=()):
+    with tempfile.TemporaryDirectory() as root:
+        patched_copy(Path(root), patches)
+        return rtl.verilog(configuration, Path(root))
+
+
+def gates(*files):
+    """Two-input gates, multiplexers and plain flip-flops, exactly as the Verilog has them."""
+    top = rtl.top_module(files)
+    commands = [
+        f"hierarchy -top {top}",
+        "proc -noopt",
+        "flatten",
+        "opt_clean",
+        "techmap",
+        "opt_expr -keepdc",
+        "opt_clean -purge",
+    ]
+    return checks.Design(synth.yosys(files, commands), top, "generic gates")
+
+
+def bench(configuration, patches=(), luts=False):
+    parsed, file = config.parse(configuration), verilog(configuration, patches)
+    return checks.open_bench(checks.synthesize(parsed, file.parent) if luts else gates(file), parsed)

@@ -1,0 +1,215 @@
+"""Faults patched into the real kernel, each with the checks that must catch it."""
+
+from typing import NamedTuple
+
+DOM, SLICED, TI = "datapath/dom.hpp", "datapath/sliced_dom.hpp", "datapath/ti.hpp"
+MASKED, LEVELED = "datapath/masked.hpp", "datapath/leveled.hpp"
+GADGETS, REVEALER, COMPARATOR = "masking/gadgets.hpp", "masking/revealer.hpp", "masking/comparator.hpp"
+
+
+class Mutant(NamedTuple):
+    config: str
+    caught_by: str
+    names: str  # Part of the name of a register that the failure must give.
+    patches: list
+    functional: bool = True  # It still gives the right answers, so no functional test would notice.
+
+
+def after(file, old, addition):
+    return file, old, f"{old} {addition}"
+
+
+def masks_are(value):
+    return [(GADGETS, "random.get(i * Width, Width)", value)]
+
+
+# True in no clock, though synthesis cannot know that.
+NEVER = "control.multiplying && control.integrating"
+END_OF_DOM = "const bool busy = control.pacer.busy;"
+HOLD = "next.held.share[s] = keep_bytes(outcome.words.share[s], reveal ? data.enables : 0);"
+ALWAYS_HELD = REVEALER, HOLD, "next.held.share[s] = outcome.words.share[s];"
+GUARD_OFFSET_0 = GADGETS, "guard_offset = 11;", "guard_offset = 0;"
+NO_REFRESH = GADGETS, "s.x[3] << 1 | (fresh & 1), s.x[4] << 1 | (fresh >> 1 & 1)", "0, 0"
+NO_MASKS = masks_are("0")
+
+MUTANTS = {
+    "recombined before the linear layer": Mutant(
+        "masked1",
+        "tvla proof rank",
+        "permutation_",
+        [
+            (
+                DOM,
+                "diffuse(integrate(data.products, s))",
+                "diffuse(when(s == 0, integrate(data.products, 0) ^ integrate(data.products, 1)))",
+            )
+        ],
+    ),
+    "unmasking always live": Mutant("masked1", "tvla proof", "revealer_held", [ALWAYS_HELD]),
+    "two shares in turn on one bus": Mutant(
+        "masked1",
+        "tvla proof rank",
+        "permutation_bus",
+        [
+            after(DOM, "Products products;", "State bus_from[2]; State bus;"),
+            after(
+                DOM,
+                END_OF_DOM,
+                f"""next.bus_from[0] = when(control.multiplying, data.operands.share[0]);
+                next.bus_from[1] = when(control.integrating, data.operands.share[1]);
+                next.bus = data.bus_from[0] ^ data.bus_from[1];
+                if ({NEVER}) next.injection.share[0].addend = data.bus;""",
+            ),
+        ],
+    ),
+    "guard offset 0": Mutant(
+        "masked1,guards",
+        "tvla rank g",
+        "permutation_",
+        [GUARD_OFFSET_0, (GADGETS, "!links_one_sum(guard_offset)", "true")],
+    ),
+    "no masks": Mutant("masked1", "proof rank g", "permutation_", NO_MASKS),
+    "one mask for five products": Mutant(
+        "masked1", "proof g", "permutation_", masks_are("random.get(i / state_words * Width, Width)")
+    ),
+    "one mask for all columns": Mutant("masked1", "proof g", "permutation_", masks_are("0 - random.get(i * Width, 1)")),
+    "terms summed before their register": Mutant(
+        "masked1",
+        "proof rank g",
+        "permutation_operands",
+        [
+            (
+                GADGETS,
+                "return p;",
+                "return {{{p.term[0][0] ^ p.term[0][1], State{}}, {State{}, p.term[1][1] ^ p.term[1][0]}}};",
+            )
+        ],
+    ),
+    "no operand register": Mutant(
+        "masked1",
+        "proof rank",
+        "permutation_",
+        [
+            (
+                DOM,
+                "if (control.multiplying) { next.products = multiply(data.operands,",
+                "if (control.integrating) { next.products = multiply(next.operands,",
+            )
+        ],
+    ),
+    "idle multiplexer between shares": Mutant(
+        "masked1",
+        "proof rank",
+        "permutation_operands",
+        [after(DOM, END_OF_DOM, f"if ({NEVER}) next.operands.share[0] = data.operands.share[1];")],
+    ),
+    "unmasking gated only by AND": Mutant(
+        "masked1",
+        "proof rank",
+        "revealer_held",
+        [ALWAYS_HELD, (REVEALER, "unmask(data.held)", "unmask(choose(control.holding, data.held, Shared<Block>{}))")],
+    ),
+    "one mask for three pairs of shares": Mutant(
+        "masked2", "proof", "permutation_", [(GADGETS, "masks.pair[pair_index(s, t)]", "masks.pair[0]")]
+    ),
+    "threshold unrolled twice": Mutant(
+        "ti",
+        "rank",
+        "permutation_",
+        [
+            (
+                TI,
+                "const Shared<State> substituted = substitute_shares(data, random.get(0, random_bits));",
+                """const Shared<State> first = substitute_shares(data, random.get(0, 4));
+                Data middle = data;
+                for (unsigned s = 0; s < shares; ++s) middle.state.share[s] = diffuse(first.share[s]);
+                middle.constant = data.constant - 0x0F;
+                const Shared<State> substituted = substitute_shares(middle, random.get(4, 4));""",
+            ),
+            (TI, "full_rounds - 1 - control.clocks_left", "full_rounds - 2 - 2 * control.clocks_left"),
+            (TI, "pace<1, 1>", "pace<2, 1>"),
+        ],
+    ),
+    "threshold in the printed share order": Mutant(
+        "ti",
+        "rank",
+        "permutation_state",
+        [
+            (
+                TI,
+                "mix_out(threshold_term(w, u) ^ p); return out;",
+                "mix_out(threshold_term(w, u) ^ p); return {{out.share[1], out.share[2 % shares], out.share[0]}};",
+            )
+        ],
+    ),
+    "a decryption's tag reaches the join": Mutant(
+        "masked1", "proof", "revealer_held", [(REVEALER, "reveal ? data.enables", "reveal || compare ? data.enables")]
+    ),
+    "a partial comparison is unmasked": Mutant(
+        "masked1",
+        "proof",
+        "comparator_verdict",
+        [(COMPARATOR, "finishing ? sum & 1 : 0", "control.selecting && control.step >= steps - 1 ? sum & 1 : 0")],
+    ),
+    "the comparator feeds a gate its own result": Mutant(
+        "masked1", "proof", "comparator_products", [(COMPARATOR, "rotated(sum, 1)", "sum")]
+    ),
+    "guards without a shared rate": Mutant(
+        "masked1,guards", "rank", "permutation_", [(MASKED, "Permutation::clocks_per_round != 0", "false")]
+    ),
+    "leveled crossing always live": Mutant(
+        "leveled1",
+        "tvla proof",
+        "bulk_crossing",
+        [(LEVELED, "when(handed.leaving, handed.state.share[s])", "handed.state.share[s]")],
+    ),
+    "leveled state unmasked before the key addition": Mutant(
+        "masked1,leveled",
+        "proof",
+        "bulk_crossing",
+        [(DOM, "out.bulk.state.share[s] = injected;", "out.bulk.state.share[s] = permuted;")],
+        functional=False,
+    ),
+    "gadget lanes not held at zero": Mutant(
+        "leveled1,gadget",
+        "proof",
+        "bulk_substituted",
+        [
+            (
+                LEVELED,
+                "if (is_masked) next.bulk.substituted = State{};",
+                "if (is_masked) next.bulk.substituted = handed.lanes;",
+            )
+        ],
+    ),
+    "gadget multiplexer between domains": Mutant(
+        "leveled1,gadget",
+        "proof",
+        "permutation_operands",
+        [(SLICED, "Columns::of(bulk.lanes, s)", "Columns::of(bulk.lanes, s) ^ operands.share[0]")],
+    ),
+    "stale masks behind a pipeline register": Mutant(
+        "masked1",
+        "randomness proof",
+        "",
+        [
+            after(MASKED, "Generators generator;", "typename GateGenerator::Random copy;"),
+            (
+                MASKED,
+                "const auto& random = data.generator.gates.random;",
+                "const auto& random = data.copy; next.copy = data.generator.gates.random;",
+            ),
+            (
+                DOM,
+                "out.draws = control.multiplying",
+                "out.draws = (control.pacer.clocks_left & 2) && control.multiplying",
+            ),
+        ],
+    ),
+    "TLAST follows the data": Mutant(
+        "masked1",
+        "control",
+        "m_axis_",
+        [("reply.hpp", "return {true, data.reply.last,", "return {true, data.reply.last || (data.bytes.word[0] & 1),")],
+    ),
+}

@@ -1,0 +1,78 @@
+"""The real designs pass."""
+
+import pytest
+from ascon_hls import config
+from ascon_hls.flow import leakage, rtl
+from ascon_hls.flow.leakage import checks, evidence, probing, scenarios
+from ascon_hls.flow.leakage.stimulus import Job, Scenario
+from leakage import designs, foreign
+
+PROOF, EVIDENCE = "probing proof, order 1, complete", "rank test and G-test (evidence)"
+
+
+def assert_passed(*found):
+    assert [check for check in found if not check.passed] == []
+
+
+@pytest.mark.parametrize("configuration", ["masked2", "leveled1"])
+def test_the_proof_holds_on_generic_gates(configuration):
+    bench = designs.bench(configuration)
+    assert_passed(probing.prove(bench, scenarios.short(bench.config), samples=300), *bench.checks())
+    reasons = " ".join(exemption.reason for exemption in bench.exemptions())
+    assert ("leveled mode" in reasons) == bench.config.leveled
+
+
+@pytest.mark.parametrize("configuration", ["ti", "masked1,guards"])
+def test_the_evidence_holds_on_generic_gates(configuration):
+    bench = designs.bench(configuration)
+    scenario = scenarios.both_directions(bench.config, "Ascon-AEAD128")
+    assert_passed(evidence.rank_test(bench, [scenario]), evidence.g_test(bench, scenario, 20_000, 500), *bench.checks())
+
+
+def test_other_names_and_added_registers_change_nothing(tmp_path):
+    folder = foreign.write(rtl.verilog("masked1"), tmp_path / "verilog")
+    bench = checks.open_bench(designs.gates(*rtl.verilog_files(folder)), config.parse("masked1"))
+    assert not any("generator" in name for name in bench.netlist.names)
+    assert_passed(probing.prove(bench, scenarios.short(bench.config), None), *bench.checks())
+
+
+def test_a_window_is_proved_once():
+    bench = checks.open_bench(checks.synthesize(config.parse("masked1"), None), config.parse("masked1"))
+    proofs = []
+    for blocks in (3, 20):
+        scenario = Scenario("blocks", bench.config)
+        scenario.seed()
+        scenario.add(Job("Ascon-AEAD128", False, 0, 16 * blocks))
+        assert_passed(probing.prove(bench, [scenario], None))
+        proofs.append(bench.engine.number("proofs"))
+    assert proofs[1] < proofs[0] / 2 < bench.engine.number("probe_clocks") / 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("configuration", "effort", "method"),
+    [
+        ("masked1", "standard", PROOF),
+        ("masked2", "standard", "probing proof, order 2, sampled"),
+        ("leveled1", "standard", PROOF),
+        ("ti", "standard", EVIDENCE),
+        ("masked1,guards", "standard", EVIDENCE),
+        ("leveled1,gadget", "standard", PROOF),
+        ("masked1,leveled", "short", PROOF),
+        ("masked1,algorithms=aead", "short", PROOF),
+        ("masked1,partition=8", "short", PROOF),
+        ("leveled1,gadget,order=2", "short", "probing proof, order 2, sampled"),
+        *((f"masked1,order={order}", "short", f"probing proof, order {order}, sampled") for order in (3, 4, 5)),
+    ],
+)
+def test_the_mapped_netlist_passes(configuration, effort, method):
+    verdict = leakage.check(configuration, effort=effort)
+    assert verdict.passed, verdict.summary
+    assert verdict.method == method
+
+
+@pytest.mark.slow
+def test_a_folder_of_foreign_verilog_passes(tmp_path):
+    verdict = leakage.check("masked1", foreign.write(rtl.verilog("masked1"), tmp_path / "verilog"), effort="short")
+    assert verdict.passed, verdict.summary
+    assert "the given Verilog" in verdict.netlist

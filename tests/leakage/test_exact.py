@@ -1,0 +1,45 @@
+"""Exhaustive enumeration: of one column of each masked S-box, and of small graphs to hold the prover against."""
+
+from pathlib import Path
+
+import pytest
+from ascon_hls import config, tools
+from leakage import designs
+from leakage.mutants import GADGETS, NO_REFRESH
+
+
+def compile_and_run(source, folder, *options):
+    program = folder / "program"
+    command = [*tools.compiler(), "-std=c++17", "-O2", "-w", *options, Path(__file__).with_name(source), "-o", program]
+    tools.run("the C++ compiler", command)
+    return [int(number) for number in tools.run(source, [program]).split()]
+
+
+def enumerate_column(configuration, folder, patches=()):
+    (folder / "ascon_config.hpp").write_text(config.parse(configuration).header())
+    hls = designs.patched_copy(folder, patches)
+    return compile_and_run("slices.cpp", folder, f"-I{folder}", f"-I{hls}")
+
+
+@pytest.mark.parametrize(
+    ("configuration", "cases"),
+    [("masked1", 2**15), ("ti", 2 * 2**15 * 2**4), pytest.param("masked2", 2**30, marks=pytest.mark.slow)],
+)
+def test_a_column_is_correct_and_uniform(configuration, cases, tmp_path):
+    assert enumerate_column(configuration, tmp_path) == [cases, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("configuration", "patch"), [("ti", NO_REFRESH), ("masked1", (GADGETS, "^ masks.pair[pair_index(s, t)]", ""))]
+)
+def test_without_its_refresh_a_column_is_correct_but_not_uniform(configuration, patch, tmp_path):
+    _, wrong, uneven = enumerate_column(configuration, tmp_path, [patch])
+    assert wrong == 0
+    assert uneven > 0
+
+
+def test_the_prover_accepts_no_leak_and_most_safe_observations(tmp_path):
+    safe, safe_proved, leaking, leaking_proved = compile_and_run("soundness.cpp", tmp_path)
+    assert min(safe, leaking) > 10_000
+    assert leaking_proved == 0
+    assert safe_proved > 0.8 * safe
