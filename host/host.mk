@@ -35,5 +35,19 @@ fuzzers:
 $(FUZZ_RUNS): fuzz/%: fuzzers
 	mkdir -p $(HOST_BUILD)/corpus/$* tests/host/fuzz/findings
 	ASCON_FUZZ_MODEL=$(HOST_BUILD)/fuzz/fuzz/lib$(*F).so $(HOST_BUILD)/fuzz/fuzz/fuzz-$(*D) \
-		-max_total_time=$(FUZZ_SECONDS) -max_len=256 -timeout=20 -verbosity=0 -print_final_stats=1 \
+		-max_total_time=$(FUZZ_SECONDS) -max_len=256 -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 		-artifact_prefix=tests/host/fuzz/findings/$(*D)- $(HOST_BUILD)/corpus/$*
+
+# One clang-tidy call with one set of flags needs no CMake build, only two generated headers.
+HOST_LINT := $(HOST_BUILD)/lint
+lint-host: venv ## Run clang-tidy on all C++ in host/ and tests/host/
+	$(PYTHON) python/ascon_hls/config.py all $(HOST_LINT)
+	$(PYTHON) -m ascon_hls rtl --config compact -o $(HOST_LINT)
+	verilator --cc --prefix Vcore -Wno-fatal -Wno-lint -Wno-style --Mdir $(HOST_LINT) $(HOST_LINT)/ascon_core.v
+	$(VENV)/bin/clang-tidy --quiet $$(find host tests/host -name '*.cpp' | sort) -- -std=c++17 \
+		-Ihost -Ihost/include -Ihost/codec/include -Ihls -Ikernels -Ikernels/standin \
+		-isystem $(HOST_LINT) -isystem /usr/include/xrt \
+		-isystem "$$(verilator --getenv VERILATOR_ROOT)/include" \
+		-isystem "$$($(PYTHON) -m nanobind --include_dir)" \
+		-isystem "$$($(PYTHON) -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
+		-DASCON_VERSION='""' -DPLAIN_MODEL='""' -DINTERLEAVED_MODEL='""'

@@ -9,7 +9,7 @@ namespace {
 constexpr size_t max_buffer_bytes = size_t{64} << 20;
 constexpr std::chrono::hours max_timeout{24};
 
-const Options& checked(const Options& options) {
+Options checked(const Options& options) {
     const size_t size = options.buffer_size;
     if (size < codec::min_buffer_bytes || size > max_buffer_bytes || size % wire::beat_bytes != 0) {
         throw SetupError("the buffer size must be a multiple of 16 from 512 bytes to 64 MiB, not " +

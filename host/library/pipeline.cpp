@@ -57,6 +57,7 @@ void Pipeline::fill() {
         try {
             if (needs_reset_) reset();
         } catch (...) {
+            reset_tried_ = true;
             while (!unpacked_.empty()) drop(*unpacked_.front(), std::current_exception());
             return;
         }
@@ -144,13 +145,13 @@ void Pipeline::settle() noexcept {
     if (!needs_reset_ || reset_tried_) return;
     try {
         reset();
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the next job tries again and reports it.
+    } catch (const std::exception&) {
+        // The next job tries again, and reports the error.
+        reset_tried_ = true;
     }
 }
 
 void Pipeline::reset() {
-    reset_tried_ = true;
     try {
         transport_->reset(session_);
     } catch (const codec::IncompatibleCore& error) {

@@ -21,6 +21,8 @@ constexpr int memory_argument = 0;
 constexpr int report_argument = 1;
 // When one mover fails the other just waits, so a wait on one looks at the other this often.
 constexpr milliseconds glance{20};
+// The most that a working core returns to a drain: replies, what is left of cut ones, and answers to aborts.
+constexpr unsigned usual_packets = 16;
 // ascon_s2mm gives up by itself after an idle time, so that a killed process leaves no run behind.
 // At 100 MHz and above that time is within the deadline.
 constexpr uint64_t clocks_per_millisecond = 100'000;
@@ -205,7 +207,7 @@ private:
         };
         Sender& aborter = movers_->aborter();
         bool abort_due = true;
-        for (;; keep_waiting()) {
+        for (unsigned packets = 0;;) {
             if (aborter.run.wait({}) && (abort_due || aborter.run.failed())) {
                 aborter.start(session.pack_abort(aborter.buffer.memory()));
                 abort_due = false;
@@ -215,13 +217,18 @@ private:
                 receive(spare, spare.buffer.memory().size, timeout_ / 4);
             }
             Receiver& receiver = *receiving_.front();
-            if (!receiver.run.wait(glance)) continue;
+            if (!receiver.run.wait(glance)) {
+                keep_waiting();
+                continue;
+            }
             receiving_.pop_front();
             const mover::Report report = receiver.run.failed() ? mover::Report{} : receiver.fetch();
             const bool answered = report.end == mover::End::Last &&
                                   session.accept_abort({receiver.buffer.memory().data, report.bytes});
             if (answered && receiving_.empty()) break;
             abort_due |= answered || receiver.run.failed() || report.end == mover::End::Idle;
+            // A core that keeps answering is not late just because this thread was kept off the CPU.
+            if (++packets > usual_packets) keep_waiting();
         }
         for (Sender& sender : movers_->senders) {
             while (!sender.run.wait(glance)) keep_waiting();
