@@ -12,5 +12,5 @@ target_include_directories(ascon_codec PUBLIC
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/../../hls>
     $<INSTALL_INTERFACE:include>)
-target_compile_options(ascon_codec PRIVATE -Wall -Wextra)
+target_compile_options(ascon_codec PRIVATE -Wall -Wextra -fno-semantic-interposition)
 set_target_properties(ascon_codec PROPERTIES POSITION_INDEPENDENT_CODE ON)

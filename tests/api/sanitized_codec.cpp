@@ -160,7 +160,7 @@ void check_hostile_reply(Core& core, const std::vector<Case>& cases, uint32_t se
         size_t size = core.exchange(batch.pack(request.bytes(), reply.bytes()));
         uint8_t* bytes = reply.bytes().data;
         if (seed % 3 == 0) std::generate_n(bytes, size, [&] { return static_cast<uint8_t>(random()); });
-        if (seed % 3 == 1) bytes[size - 1 - random() % 15] ^= 1 << random() % 8;
+        if (seed % 3 == 1) bytes[size - 1 - random() % 15] ^= 1U << random() % 8;
         if (seed % 3 == 2) size ^= size_t{1} << random() % 64;
         bool refused = false;
         try {
@@ -186,7 +186,7 @@ int main() try {
     for (std::string line; std::getline(std::cin, line);) cases.push_back(read_case(line));
     Core core;
     for (uint32_t seed = 0; seed < 60; ++seed) check_hostile_reply(core, cases, seed);
-    for (const size_t capacity : {512, 531, 800, 2048, 16383, 1 << 20}) {
+    for (const size_t capacity : {512, 531, 800, 2048, 16383, 1048576}) {
         for (const size_t stream_every : {1, 5, 1000}) check_results(core, cases, capacity, stream_every);
     }
     std::cout << cases.size() << " cases passed\n";

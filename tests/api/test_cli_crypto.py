@@ -3,6 +3,7 @@
 import filecmp
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
@@ -19,6 +20,8 @@ KEY = bytes(range(0xA0, 0xB0))
 NONCE = bytes(range(16, 32))
 DATA = b"Attack at dawn.\n" * 20
 COMMAND = [sys.executable, "-m", "ascon_hls"]
+# A child's ru_maxrss starts at its parent's, so the child reports its own peak.
+WITH_STATUS = "from ascon_hls.cli import main; assert main() == 0; print(open('/proc/self/status').read())"
 
 
 @pytest.fixture(autouse=True)
@@ -185,9 +188,11 @@ def test_a_gibibyte_takes_under_200_megabytes():
     with Path("big").open("wb") as file:
         file.truncate(1 << 30)
     for arguments in (["encrypt", "big", "-o", "sealed"], ["decrypt", "sealed", "-o", "sealed"]):
-        child = os.posix_spawn(sys.executable, [*COMMAND, *arguments, "--key-file", "key"], os.environ)
-        _, status, usage = os.wait4(child, 0)
-        assert status == 0
-        assert usage.ru_maxrss * 1024 < 200e6
+        process = subprocess.run(
+            [sys.executable, "-c", WITH_STATUS, *arguments, "--key-file", "key"], stdout=subprocess.PIPE, check=True
+        )
+        peak_bytes = 1024 * int(re.search(rb"VmHWM:\s*(\d+)", process.stdout)[1])
+        print(arguments[0], f"{peak_bytes / 1e6:.0f} MB")
+        assert peak_bytes < 200e6
     assert filecmp.cmp("big", "sealed", shallow=False)
     Path("sealed").unlink()

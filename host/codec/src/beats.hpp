@@ -12,6 +12,10 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "beats are copied as li
 
 using wire::beat_bytes;
 
+constexpr wire::Header blank_header(wire::Opcode opcode) {
+    return {opcode, 0, 0, 0, false, false, false, false, 0};
+}
+
 inline Beat load_beat(const uint8_t* at) {
     Beat beat;
     std::memcpy(&beat, at, beat_bytes);

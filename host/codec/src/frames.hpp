@@ -20,8 +20,7 @@ struct Frame {
 using wire::Opcode;
 
 inline Frame make_frame(Opcode opcode, const uint8_t* data, Run run, bool final, uint64_t offset = 0) {
-    wire::Header header{};
-    header.opcode = opcode;
+    wire::Header header = blank_header(opcode);
     header.tail = static_cast<uint8_t>(final ? run.last_bytes : beat_bytes);
     header.extra_beats = static_cast<uint16_t>(run.beats - 1);
     header.final = final;
@@ -36,7 +35,9 @@ inline Frame start_frame(unsigned variant, const uint8_t* payload, uint32_t beat
 }
 
 // Widths are 8 or 16, and a shift is much quicker than a division.
-inline uint64_t whole_beats(uint64_t bytes, unsigned width) { return bytes >> (width == beat_bytes ? 4 : 3); }
+inline uint64_t whole_beats(uint64_t bytes, unsigned width) {
+    return bytes >> (width == beat_bytes ? 4U : 3U);
+}
 
 // The most beats that a job with no stream takes on an unmasked core, its final Status included.
 uint64_t most_beats(const Job& job);

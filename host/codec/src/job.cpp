@@ -23,10 +23,12 @@ bool same_letters(std::string_view a, std::string_view b) {
                       [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
+bool has_variant(unsigned mask, unsigned code) { return (mask >> code & 1U) != 0; }
+
 std::string list_names(unsigned mask) {
     std::string list;
     for (unsigned code = 0; code < variant_count; ++code) {
-        if ((mask >> code & 1) != 0) list.append(list.empty() ? "" : ", ").append(names[code]);
+        if (has_variant(mask, code)) list.append(list.empty() ? "" : ", ").append(names[code]);
     }
     return list;
 }
@@ -128,7 +130,7 @@ void validate(const Job& job, const wire::Identity& core) {
     variant_name(job.variant);
     const Variant& v = variant_table[job.variant];
     if (!serves(v.mode, job.kind)) refuse_kind(job);
-    if ((core.algorithms >> job.variant & 1) == 0) {
+    if (!has_variant(core.algorithms, job.variant)) {
         refuse(job, "is not in this build, which has " + list_names(core.algorithms));
     }
     if (v.key_bytes == 0 && job.key.size != 0) refuse(job, "takes no key");

@@ -27,7 +27,8 @@ std::string explain(Code code) {
     }
 }
 
-[[noreturn]] void reject(const StatusEntry& entry, const Beat& beat, const wire::Identity& core) {
+[[noreturn, gnu::noinline]] void reject(const StatusEntry& entry, const Beat& beat,
+                                        const wire::Identity& core) {
     const wire::Status status = wire::decode_status(beat);
     const Beat usual = status_beat(status.code, entry.sequence, core);
     std::string cause;
@@ -61,10 +62,7 @@ void copy_answer(uint8_t* into, const uint8_t* reply, const DataEntry& entry) {
 }  // namespace
 
 Results::Results(const Job* jobs, size_t count, const wire::Identity& core)
-    : jobs_(jobs),
-      core_(core),
-      blank_status_(status_beat({}, 0, core)),
-      progress_(count, Progress::Waiting) {}
+    : jobs_(jobs), core_(core), progress_(count, Progress::Waiting) {}
 
 Results::~Results() {
     wipe({staging_.data(), staging_.size()});
@@ -73,7 +71,7 @@ Results::~Results() {
     }
 }
 
-void Results::take(const Ledger& ledger, size_t received) {
+[[gnu::flatten]] void Results::take(const Ledger& ledger, size_t received) {
     const Bytes reply = ledger.transfer.reply;
     if (received != reply.size) {
         throw ReplyError("the reply has " + std::to_string(received) + " bytes, not " +
@@ -97,8 +95,8 @@ void Results::take(const Ledger& ledger, size_t received) {
 bool Results::passes(const StatusEntry& entry, const uint8_t* reply) const {
     const Beat beat = load_beat(reply + size_t{entry.at} * beat_bytes);
     const auto says = [&](Code code) {
-        const Beat variable = wire::encode(wire::Status{code, 0, 0, entry.sequence, {}});
-        return beat.low == (blank_status_.low | variable.low) && beat.high == blank_status_.high;
+        const Beat wanted = status_beat(code, entry.sequence, core_);
+        return beat.low == wanted.low && beat.high == wanted.high;
     };
     if (says(entry.expect == Expect::Pending ? Code::Pending : Code::Ok))
         return entry.expect != Expect::Failure;

@@ -24,7 +24,6 @@ private:
 
     const Job* jobs_;
     wire::Identity core_;
-    Beat blank_status_;  // With no code and no sequence number.
     std::vector<Progress> progress_;
     std::vector<uint8_t> staging_;  // For sinks.
 };

@@ -12,8 +12,7 @@ namespace {
 
 size_t pack_status(MutableBytes request, uint16_t sequence, size_t size) {
     if (request.size < size) throw std::length_error("the request buffer is too small");
-    wire::Header header{};
-    header.opcode = wire::Opcode::Status;
+    wire::Header header = blank_header(wire::Opcode::Status);
     header.last = true;
     header.sequence = sequence;
     const Beat beat = wire::encode(header);

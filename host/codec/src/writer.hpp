@@ -64,8 +64,7 @@ private:
     static constexpr uint16_t sequence_step = 0x9e37;
 
     static wire::Header status_header(Expect expect, uint16_t sequence, bool last) {
-        wire::Header header{};
-        header.opcode = wire::Opcode::Status;
+        wire::Header header = blank_header(wire::Opcode::Status);
         header.final = expect != Expect::Pending;
         header.last = last;
         header.sequence = sequence;
