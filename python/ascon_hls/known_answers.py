@@ -33,9 +33,9 @@ _ANSWERS = {
 
 def check(device: Device) -> dict[str, bool]:
     """Whether each of the device's variants gives its answer. All of them run as one batch."""
-    cases = [(variant, *case) for variant in device.config.algorithms for case in _cases(variant)]
-    results = device.run([job for _, job, _ in cases])
-    failed = {variant for (variant, _, answer), result in zip(cases, results, strict=True) if result != answer}
+    batch = [(variant, *case) for variant in device.config.algorithms for case in cases(variant)]
+    results = device.run([job for _, job, _ in batch])
+    failed = {variant for (variant, _, answer), result in zip(batch, results, strict=True) if result != answer}
     return {variant: variant not in failed for variant in device.config.algorithms}
 
 
@@ -43,7 +43,8 @@ def _counting(first: int, size: int) -> bytes:
     return bytes(range(first, first + size))
 
 
-def _cases(variant: str) -> list[tuple[Job, bytes]]:
+def cases(variant: str) -> list[tuple[Job, bytes]]:
+    """Jobs with their results. A cipher's encryption comes first, then its decryption."""
     answer = bytes.fromhex(_ANSWERS[variant])
     key = _counting(0, key_size(variant))
     if variant in AEAD_VARIANTS:
@@ -57,3 +58,6 @@ def _cases(variant: str) -> list[tuple[Job, bytes]]:
         return [(Mac(key, _counting(0, 16 if variant == "Ascon-PrfShort" else 17), variant=variant), answer)]
     customization = _counting(0x10, 3) if variant == "Ascon-CXOF128" else b""
     return [(Hash(_counting(0, 17), variant=variant, customization=customization), answer)]
+
+
+_cases = cases
