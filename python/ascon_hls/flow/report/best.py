@@ -128,7 +128,7 @@ def _figures(group: Group, entry: Entry, load: Load) -> str:
 
 def _caveats(entry: Entry) -> list[str]:
     verdict = entry.point.leakage
-    caveats = [f"Leakage check: {verdict.summary if verdict else 'not run in this sweep'}."]
+    caveats = [f"Leakage check: {verdict or 'not run in this sweep'}."]
     if entry.config.leveled:
         caveats.append("It is leveled: the key and the tag check are masked, and the message blocks are not.")
     if entry.config.guards:

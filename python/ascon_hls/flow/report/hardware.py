@@ -217,7 +217,7 @@ def masking_table(group: Group, entries: Sequence[Entry]) -> Table:
             "bit/clock per 1000 LUTs": efficiency(long, entry.luts),
             "The same without generator": efficiency(long, bare),
             "Fresh bits per round": fresh_bits(entry.config),
-            "Leakage check": f"{'passed' if verdict.passed else 'FAILED'}: {verdict.summary}" if verdict else "not run",
+            "Leakage check": str(verdict or "not run"),
         }
 
     source = (

@@ -48,7 +48,7 @@ class Task(Record):
     backend: Backend = "open"
     message_bytes: tuple[int, ...] = SIZES
     route: bool = False
-    leakage: bool = False
+    leakage: str | None = None  # The effort of the leakage check.
     rtl: str = "open"
     part: str | None = None
     board: str | None = None
@@ -87,6 +87,12 @@ class Load(Record):
 class Leakage(Record):
     passed: bool
     summary: str
+    method: str | None = None
+
+    def __str__(self) -> str:
+        if not self.passed:
+            return f"FAILED: {self.summary}"
+        return f"passed {self.method}" if self.method else self.summary
 
 
 class Implementation(Record):

@@ -14,6 +14,7 @@ from typing import Any, get_args
 
 from ascon_hls import config as configs
 from ascon_hls.config import Config, ConfigError
+from ascon_hls.flow.leakage import EFFORTS
 from ascon_hls.flow.sweep import search
 from ascon_hls.flow.sweep.results import SIZES, Backend, Skipped, Task
 from ascon_hls.flow.vendor import boards
@@ -85,12 +86,18 @@ def _whole(value: object, least: int = 0, most: int = 1024) -> int:
     return int(number)
 
 
+def _effort(value: object) -> str | None:
+    effort = _among(value, (*EFFORTS, "true", "false"), "effort")
+    return {"true": "standard", "false": None}.get(effort, effort)
+
+
 _READERS: dict[str, Callable[[Any], object]] = {
     "config": lambda value: configs.parse(_text(value)),
     "algorithms": lambda value: Config(algorithms=value).algorithms,
     **dict.fromkeys(("unroll", "partition", "interleave", "order"), _whole),
     "masking": lambda value: _among(value, configs.MASKINGS, "masking"),
-    **dict.fromkeys(("leveled", "guards", "gadget", "route", "leakage", "allow_leakage"), _flag),
+    **dict.fromkeys(("leveled", "guards", "gadget", "route", "allow_leakage"), _flag),
+    "leakage": _effort,
     "backend": lambda value: _among(value, get_args(Backend), "back end"),
     "message_bytes": lambda value: _whole(value, 1, MAX_MESSAGE_BYTES),
     "time_limit": lambda value: _number(value, 0.001, MAX_SECONDS),
@@ -233,7 +240,7 @@ def _combinations(grid: Grid) -> Iterator[Task | Skipped]:
             yield Skipped(parameters=",".join([str(base), *words]), reason=str(error))
             continue
         task = Task.model_validate({"config": str(config), "search": grid.get("search"), **settings, **chosen})
-        task.leakage &= config.shares > 1
+        task.leakage = task.leakage if config.shares > 1 else None
         yield _on_board(task, task.board) if task.board else task
 
 
@@ -249,8 +256,9 @@ def _merged(first: Task, second: Task) -> Task:
     """A point that two grids share gets all that either asks for."""
     update: dict[str, Any] = {
         key: max(getattr(first, key), getattr(second, key))
-        for key in ("route", "leakage", "allow_leakage", "time_limit")
+        for key in ("route", "allow_leakage", "time_limit")
     }
+    update["leakage"] = max(first.leakage, second.leakage, key=[None, *EFFORTS].index)
     update["message_bytes"] = tuple(sorted({*first.message_bytes, *second.message_bytes}))
     return first.model_copy(update=update)
 

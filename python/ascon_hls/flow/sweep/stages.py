@@ -9,7 +9,7 @@ import ascon_hls
 from ascon_hls import known_answers
 from ascon_hls.config import AEAD_VARIANTS
 from ascon_hls.errors import Error
-from ascon_hls.flow import figures, measure, verilate
+from ascon_hls.flow import figures, leakage, measure, verilate
 from ascon_hls.flow.sweep import vivado
 from ascon_hls.flow.sweep.results import LONG, MIX, Implementation, Leakage, Load, Operation, Point, Size
 
@@ -90,8 +90,7 @@ def _open_flow(point: Point) -> Iterator[str]:
             Implementation(stage="routed", tool=routed.tool, part=ECP5_PART, luts=routed.lut4s, mhz=routed.mhz)
         )
     if point.task.leakage:
-        from ascon_hls.flow import leakage
-
         yield "leakage check"
-        verdict = leakage.check(config)
-        point.leakage = Leakage(passed=verdict.passed, summary=verdict.summary)
+        verdict = leakage.check(config, effort=point.task.leakage)
+        method = f"{verdict.method}, {point.task.leakage} effort"
+        point.leakage = Leakage(passed=verdict.passed, summary=verdict.summary, method=method)
