@@ -50,6 +50,9 @@ inline Variant selected_variant(unsigned code) {
     constexpr unsigned first = first_selected();
     constexpr unsigned mask = covering(last_selected());
     Variant found = variant(first);
+#ifndef __SYNTHESIS__
+    if (code == first) return found;  // For the speed of native code.
+#endif
     for (unsigned row = first + 1; row < variant_count; ++row) {
 #pragma HLS UNROLL
         if (is_selected(row) && (code & mask) == row) found = variant(row);

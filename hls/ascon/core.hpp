@@ -72,7 +72,11 @@ inline Output step(const Core& now, const Input& in, Core& next) {
     if (has_room(now)) {
         if (control.offered) Replier::expect(work.command, work.reply, next.data.replier);
         const bool acts = in.valid || passes_turn(control.sequencer);
-        if (acts) next.data.work = sequence(control.sequencer, in, next.control.sequencer);
+        // Work that is never offered is harmless, so the wide register need not wait for TVALID, which is
+        // late. A masked core takes nothing from an idle bus, where old shares may linger.
+        const bool loads = acts || !masked;
+        if (loads) next.data.work = sequence(control.sequencer, in, next.control.sequencer);
+        if (!acts) next.control.sequencer = control.sequencer;
         next.control.offered = acts && makes_work(control.sequencer, in);
     }
     return Replier::step(control.replier, now.data.replier, result, next.control.replier, next.data.replier);

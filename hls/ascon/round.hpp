@@ -62,21 +62,7 @@ inline State invert(State s) {
     return s;
 }
 
-// The same function, output by output. Terms shared between outputs would each cost a LUT of their own.
-inline State substitute(const State& s) {
-    const uint64_t x0 = s.x[0];
-    const uint64_t x1 = s.x[1];
-    const uint64_t x2 = s.x[2];
-    const uint64_t x3 = s.x[3];
-    const uint64_t x4 = s.x[4];
-    // clang-format off
-    return {{x3 ^ ((x1 & ~x4) | (~x1 & (x0 ^ x2))),
-             (x0 ^ x4) ^ ((x1 | x2 | x3) & ~(x1 & x2 & x3)),
-             x2 ^ (x1 ^ (x3 | ~x4)),
-             x1 ^ (x2 ^ (x0 | (x3 ^ x4))),
-             x3 ^ ((x1 & ~x0) | (x4 & ~x1))}};
-    // clang-format on
-}
+inline State substitute(const State& s) { return invert(mix_out(chi(mix_in(s)))); }
 
 inline State diffuse(const State& s) {
     return {{s.x[0] ^ rotate_right(s.x[0], 19) ^ rotate_right(s.x[0], 28),

@@ -29,6 +29,7 @@ struct Frame {
     uint16_t extra_beats;
     bool last_beat;  // extra_beats == 0, as a register.
     uint8_t tail;
+    ByteEnables tail_bytes;  // Decoded ahead, as they drive the reset pins of the block's register.
     bool final;
 };
 
@@ -116,8 +117,13 @@ inline void close(Job& job, Command& command) {
 }
 
 inline void take_header(Job& job, const wire::Header& header, bool seeded, Work& work) {
-    job.frame = {wire::has_payload(header.opcode), header.opcode, header.extra_beats,
-                 header.extra_beats == 0,          header.tail,   header.final};
+    job.frame = {wire::has_payload(header.opcode),
+                 header.opcode,
+                 header.extra_beats,
+                 header.extra_beats == 0,
+                 header.tail,
+                 first_bytes(header.tail),
+                 header.final};
     if (header.opcode == Opcode::Status) {
         const Code code = !header.final                  ? Code::Pending
                           : job.phase == Phase::Complete ? Code::Ok
@@ -170,10 +176,8 @@ inline ByteEnables payload_bytes(const Job& job, const Variant& v) {
     const Frame& frame = job.frame;
     const bool is_block = frame.opcode >= Opcode::Associate && frame.opcode <= Opcode::Squeeze;
     const bool holds_shares = masked && frame.opcode == Opcode::Start && !frame.last_beat;
-    const ByteEnables room = job.refused || holds_shares          ? 0
-                             : is_block && bytes_per_beat(v) == 8 ? 0xFF
-                                                                  : 0xFFFF;
-    return frame.last_beat ? room & first_bytes(frame.tail) : room;
+    const ByteEnables room = holds_shares ? 0 : is_block && bytes_per_beat(v) == 8 ? 0xFF : 0xFFFF;
+    return frame.last_beat ? room & frame.tail_bytes : room;
 }
 
 inline void take_payload(Job& job, const Beat& beat, Work& work) {
@@ -188,6 +192,7 @@ inline void take_payload(Job& job, const Beat& beat, Work& work) {
     c.block = keep_bytes({{beat.low, beat.high}}, c.enables);
     const bool pads = at.closing && (c.absorb || c.absorb_pair);
     if (pads) c.block = c.block ^ padding(c.enables, v.big_endian);
+    if (job.refused) c.enables = 0;
     for (unsigned share = 0; masked && share < config::shares; ++share) {
 #pragma HLS UNROLL
         c.lanes[share] = c.store_key ? wire::lane(beat, share) : 0;
@@ -203,7 +208,19 @@ inline void take_payload(Job& job, const Beat& beat, Work& work) {
         job.laps = c.advance ? schedule::turns_skipped(c.rounds, config::interleave) : 0;
     job.frame.open = !frame.last_beat;
     job.frame.last_beat = frame.extra_beats == 1;
-    job.frame.extra_beats = (frame.extra_beats - 1) & (wire::max_frame_beats - 1);
+    --job.frame.extra_beats;
+}
+
+// Clears the bits that no value of a field uses. Synthesis cannot tell that of a value that only circulates.
+inline void narrow(Job& job) {
+    job.frame.opcode =
+        static_cast<Opcode>(static_cast<unsigned>(job.frame.opcode) & 7);  // One with a payload.
+    job.frame.extra_beats &= wire::max_frame_beats - 1;
+    job.frame.tail &= covering(wire::beat_bytes);
+    job.phase = static_cast<Phase>(static_cast<unsigned>(job.phase) & 7);
+    job.refusal = static_cast<Code>(static_cast<unsigned>(job.refusal) & 7);
+    job.variant &= covering(variant_count);
+    job.laps &= covering(schedule::turns_skipped(full_rounds, config::interleave));
 }
 
 inline void end_turn(const Sequencer& now, const Job& job, Sequencer& next) {
@@ -257,8 +274,7 @@ inline Work sequence(const Sequencer& now, const Input& in, Sequencer& next) {
     const bool takes_payload = job.frame.open && !in.abort;
     if (passes) {
         work.command.advance = true;
-        if (job.laps != 0)
-            job.laps = (job.laps - 1) & covering(schedule::turns_skipped(full_rounds, config::interleave));
+        if (job.laps != 0) --job.laps;
     } else if (takes_payload) {
         sequencing::take_payload(job, in.beat, work);
         if (work.command.seed) next.seeded = true;
@@ -266,6 +282,7 @@ inline Work sequence(const Sequencer& now, const Input& in, Sequencer& next) {
         sequencing::take_header(job, header, now.seeded, work);
         if (header.opcode == wire::Opcode::Start) next.more = header.more;
     }
+    sequencing::narrow(job);
     work.command.laps = job.laps;
 
     next.slots[0] = job;

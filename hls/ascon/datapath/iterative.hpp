@@ -36,9 +36,24 @@ struct Iterative {
         if (take) {
             next.injection = injection(command, operands(command, data.key));
             next.key = next_key(data.key, command);
+            if (Unroll == 1) replace_through_reset(command, next);
         }
         next_control = pace<Unroll, 1>(control, take, command);
         return {control.done, result_words(permuted, data.injection), false};
+    }
+
+private:
+    // Replaces the whole state without a mask behind the round: the reset pins clear the state a clock early,
+    // and the addend cancels what one round makes of zero. After more rounds that constant is too dense to
+    // pay.
+    static void replace_through_reset(const Command& command, Data& next) {
+        Command rate_only = command;
+        rate_only.load = rate_only.wipe = false;
+        next.injection.replaced = replaced(rate_only);
+        const State round_of_zero = round(State{}, round_constant(full_rounds - 1));
+        next.injection.addend = next.injection.addend ^ when(command.load, round_of_zero);
+        const bool clears = command.load || command.wipe;
+        if (clears) next.state = State{};
     }
 };
 

@@ -38,14 +38,15 @@ struct Sliced {
         Injection slice{};
         if (passes.injecting) {
             slice = Columns::injection_of(command, operands(command, data.key), passes.slice);
-            next.result = Columns::push(data.result, result_words(permuted, slice));
+            next.result =
+                Columns::push(data.result, choose(command.wipe, Block{}, result_words(permuted, slice)));
         }
         if (!passes.idle()) {
             const State boxes =
                 substitute(add_constant(data.diffused, Columns::of(passes.constant(), passes.slice)));
             next.substituted =
                 Columns::push(data.substituted, choose(passes.substituting, boxes, data.substituted));
-            next.diffused = Columns::push(data.diffused, inject(permuted, slice));
+            next.diffused = Columns::push(data.diffused, when(passes.diffusing, inject(permuted, slice)));
         }
 
         const bool take = offered && takes(control, command);

@@ -53,7 +53,8 @@ struct SlicedDom {
             Injection slice{};
             if (passes.injecting) {
                 slice = Columns::injection_of(order.command, order.operands.share[s], passes.slice);
-                next.result.share[s] = Columns::push(data.result.share[s], result_words(permuted, slice));
+                const Block words = choose(order.command.wipe, Block{}, result_words(permuted, slice));
+                next.result.share[s] = Columns::push(data.result.share[s], words);
             }
             const State injected = inject(permuted, slice);
             out.bulk.state.share[s] = injected;
