@@ -1,0 +1,22 @@
+// Feeds the beats on standard input to a core, then writes all its data registers to standard output.
+// A short last beat is an abort. Build it with -fpack-struct=1, so that there are no padding bytes.
+#include <cstdio>
+
+#include "ascon/core.hpp"
+
+int main() {
+    static ascon::Core core;
+    constexpr unsigned clocks_to_settle = 5000;
+    for (unsigned idle = 0; idle < clocks_to_settle;) {
+        ascon::Input in{};
+        if (ascon::wants_input(core)) {
+            const size_t bytes = std::fread(&in.beat, 1, sizeof in.beat, stdin);
+            in.valid = bytes != 0;
+            in.abort = bytes < sizeof in.beat;
+            idle += in.valid ? 0 : 1;
+        }
+        const ascon::Core now = core;
+        ascon::step(now, in, core);
+    }
+    return std::fwrite(&core.data, sizeof core.data, 1, stdout) == 1 ? 0 : 1;
+}
