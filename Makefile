@@ -1,0 +1,80 @@
+# `make help` lists the targets. Make only calls commands: CMake and Python do the building.
+VENV ?= .venv
+BUILD ?= build
+BASE_PYTHON ?= python3
+PYTHON := $(VENV)/bin/python
+PYTEST_ARGS ?=
+
+# What the package needs to build, and what the tests need on top of that.
+BUILD_PACKAGES := g++ cmake ninja-build python3-dev python3-venv
+TEST_PACKAGES := verilator libxrt-dev uuid-dev libcli11-dev libgtest-dev tcl device-tree-compiler xilinx-bootgen git
+SLOW_TEST_PACKAGES := clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user chromium
+INSTALL_PACKAGES := sh tests/install-packages.sh
+
+EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find host/codec host/python -type f) \
+	$(addprefix hls/ascon/,wire.hpp schedule.hpp variants.hpp)
+CPP_SOURCES = $(shell find hls kernels host tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h')
+
+.DEFAULT_GOAL := help
+.PHONY: help venv packages wheel test test-main test-slow lint lint-python lint-format lint-kernel format clean
+
+help: ## List the targets
+	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
+
+venv: $(VENV)/installed ## Install the package and its pinned tools in .venv
+
+$(VENV)/installed: $(EXTENSION_SOURCES)
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES)
+	test -x $(PYTHON) || $(BASE_PYTHON) -m venv $(VENV)
+	test -x $(VENV)/bin/uv || $(PYTHON) -m pip install --quiet uv
+	UV_SYSTEM_CERTS=1 $(VENV)/bin/uv pip install --quiet --python $(PYTHON) --reinstall-package ascon-hls \
+		--editable '.[flow,test]'
+	touch $@
+
+packages: ## Install the Debian or Ubuntu packages that the tests and benchmarks need
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+
+wheel: venv ## Build the wheel in build/dist
+	rm -rf $(BUILD)/dist
+	$(PYTHON) -m build --wheel --no-isolation --outdir $(BUILD)/dist -Cbuild-dir=$(BUILD)/wheel -Clogging.level=ERROR
+
+test: packages venv ## Install what is needed, then run the linters and the tests
+	$(MAKE) --jobs=2 --output-sync=target lint test-pynq
+	$(MAKE) test-main
+
+test-main: venv
+	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=loadgroup $(PYTEST_ARGS)
+
+test-slow: packages venv ## Run the long tests: full leakage checks, 1 GiB files, installation, the cross build
+	@$(INSTALL_PACKAGES) $(SLOW_TEST_PACKAGES)
+	$(PYTHON) -m pytest -m slow $(PYTEST_ARGS)
+
+lint: lint-host lint-kernel lint-python lint-format ## Run ruff, mypy, clang-format and clang-tidy
+
+lint-python: venv
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
+
+lint-format: venv
+	$(VENV)/bin/ruff format --check
+	@$(VENV)/bin/clang-format --dry-run --Werror $(CPP_SOURCES)
+
+# Only the selected datapath is instantiated, so the top is checked once for each kind.
+LINTED_CONFIGS := all tiny line-rate masked1 leveled1 ti
+lint-kernel: venv
+	set -e; for config in $(LINTED_CONFIGS); do \
+		$(PYTHON) python/ascon_hls/config.py $$config $(BUILD)/lint/$$config; \
+		$(VENV)/bin/clang-tidy --quiet kernels/ascon_core.cpp -- -std=c++14 -Ihls -Ikernels/standin \
+			-isystem $(BUILD)/lint/$$config; \
+	done
+	$(VENV)/bin/clang-tidy --quiet $$(find kernels tests -name '*.cpp' -not -path 'tests/host/*' -not -name ascon_core.cpp) \
+		-- -std=c++17 -Ihls -Ikernels -Ikernels/standin -Ihost/codec/include -Ihost/model -isystem $(BUILD)/lint/masked1
+
+format: venv ## Format the Python and C++ sources
+	$(VENV)/bin/ruff format
+	@$(VENV)/bin/clang-format -i $(CPP_SOURCES)
+
+clean: ## Remove build/
+	rm -rf $(BUILD)
+
+include overlay/overlay.mk host/host.mk python/sweep.mk tests/pynq_driver/pynq.mk
