@@ -1,7 +1,6 @@
 // Checks every variant of the core against a known answer, and a cipher on a long message.
 #include <array>
 #include <cstdio>
-#include <numeric>
 
 #include "ascon/variants.hpp"
 #include "commands.hpp"
@@ -32,8 +31,8 @@ constexpr std::array<std::string_view, variant_count> answers{
 };
 
 Data counting(size_t size, uint8_t first = 0) {
-    Data bytes(size);
-    std::iota(bytes.begin(), bytes.end(), first);
+    Data bytes;
+    while (bytes.size() < size) bytes.push_back(first++);
     return bytes;
 }
 

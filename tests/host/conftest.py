@@ -1,8 +1,11 @@
 import functools
+from pathlib import Path
 
 import pytest
 from ascon_hls.config import parse
 from ascon_hls.models import native_model
+
+XRT_HEADERS = Path("/usr/include/xrt")
 from host.builds import SANITIZERS, build, run
 from host.xclbin import write_xclbin
 
@@ -10,6 +13,8 @@ from host.xclbin import write_xclbin
 @pytest.fixture(scope="session")
 def sanitized():
     """The host on XRT, the test driver and the test programs, all under ASan and UBSan."""
+    if XRT_HEADERS.exists() and not any('"2.13.' in path.read_text() for path in XRT_HEADERS.glob("version.h")):
+        pytest.skip("the test driver needs XRT 2.13, and another release is installed")
     return build(
         "sanitized",
         "-DCMAKE_BUILD_TYPE=None",
