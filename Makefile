@@ -16,10 +16,19 @@ EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find host/codec host/
 CPP_SOURCES = $(shell find hls kernels host tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h')
 
 .DEFAULT_GOAL := help
-.PHONY: help venv packages wheel test test-main test-slow lint lint-python lint-format lint-kernel format clean
+.PHONY: help demo venv packages wheel test test-main test-slow lint lint-python lint-format lint-kernel format clean
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
+
+DEMO := $(BUILD)/demo
+demo: venv ## Encrypt a file natively, decrypt it on the RTL, and hash both
+	@$(INSTALL_PACKAGES) verilator
+	mkdir -p $(DEMO)
+	head -c 16 /dev/urandom > $(DEMO)/key
+	$(VENV)/bin/ascon-hls encrypt --key-file $(DEMO)/key README.md -o $(DEMO)/README.sealed
+	$(VENV)/bin/ascon-hls decrypt --key-file $(DEMO)/key --engine rtl $(DEMO)/README.sealed -o $(DEMO)/README.md
+	$(VENV)/bin/ascon-hls hash README.md $(DEMO)/README.md
 
 venv: $(VENV)/installed ## Install the package and its pinned tools in .venv
 
@@ -37,6 +46,8 @@ packages: ## Install the Debian or Ubuntu packages that the tests and benchmarks
 wheel: venv ## Build the wheel in build/dist
 	rm -rf $(BUILD)/dist
 	$(PYTHON) -m build --wheel --no-isolation --outdir $(BUILD)/dist -Cbuild-dir=$(BUILD)/wheel -Clogging.level=ERROR
+
+bench results sweep: packages
 
 test: packages venv ## Install what is needed, then run the linters and the tests
 	$(MAKE) --jobs=2 --output-sync=target lint test-pynq
