@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from ascon_hls.config import parse
 from ascon_hls.models import native_model
-
-XRT_HEADERS = Path("/usr/include/xrt")
 from host.builds import SANITIZERS, build, run
 from host.xclbin import write_xclbin
+
+XRT_HEADERS = Path("/usr/include/xrt")
 
 
 @pytest.fixture(scope="session")
