@@ -53,7 +53,9 @@ def test_a_masked_point_gets_both_areas_a_route_and_a_verdict(monkeypatch, tmp_p
     monkeypatch.setattr(stages.ascon_hls, "open", lambda *arguments: contextlib.nullcontext())
     monkeypatch.setattr(figures, "area", area)
     monkeypatch.setattr(figures, "routed", lambda config, timeout: SimpleNamespace(lut4s=11, mhz=99, tool="made up"))
-    monkeypatch.setattr(leakage, "check", lambda config, **how: SimpleNamespace(passed=False, summary="a leak", method=""))
+    monkeypatch.setattr(
+        leakage, "check", lambda config, **how: SimpleNamespace(passed=False, summary="a leak", method="")
+    )
     point = Point(task=Task(config="masked1", route=True, leakage="short"))
     list(stages.run(point, tmp_path))
     mapped, routed = point.implementations
@@ -125,6 +127,7 @@ def test_a_failed_point_stays_with_its_log_until_it_is_retried(vivado, run_sweep
     (point,), _ = run_sweep(VIVADO + "mhz = 100", code=1)
     log = tmp_path / "out" / "logs" / f"{point.task.name}.log"
     assert point.status == "failed" and point.loads
+    assert "output.log" not in point.error
     assert "ERROR" in point.log and log.read_text() == point.log
 
     monkeypatch.delenv("STANDIN_FAULT")

@@ -36,7 +36,11 @@ def test_grids_inherit_the_top_and_share_points(read):
         leakage = true
     """)
     described = [(task.config, task.route, task.leakage, 576 in task.message_bytes) for task in found.tasks]
-    assert described == [("compact", False, None, True), ("fast", True, None, True), ("masked1", True, "standard", False)]
+    assert described == [
+        ("compact", False, None, True),
+        ("fast", True, None, True),
+        ("masked1", True, "standard", False),
+    ]
     assert {task.time_limit for task in found.tasks} == {60}
 
 

@@ -171,7 +171,7 @@ def message_size(study: Study) -> Section:
     source = (
         f"{simulation(entries)}, through the Python API, framing included and with no associated data. A batch is "
         "one call with 256 messages, and the mix is 1,200 packets of 64, 576 and 1,500 bytes in the ratio 7:4:1. "
-        "A long message has 64 KiB. The slowest cores get fewer messages and a shorter long one. "
+        "A long message has 64 KiB. Slow work gets fewer messages or a shorter long one. "
         "Configurations within 5% of each other share a line."
     )
     figure = plots.by_size(parts, f"{operation.upper()} payload, bit/clock", size_ticks(sizes))

@@ -28,7 +28,7 @@ MAX_LABELS = 60
 # Told apart by shape as well, for print and for colour-blind readers.
 COLORS = ("#0072b2", "#007a5a", "#c44e00", "#8e3b9e", "#b8860b", "#333333", "#c2185b", "#2a9fd6", "#6b4f2a", "#6b8e23")
 MARKERS = "osD^vPX*ph"
-_FAMILIES = ("whole rounds", "partitioned", "interleaved", "masked", "leveled")
+_FAMILIES = ("whole rounds", "partitioned", "interleaved, a batch", "masked", "leveled")
 _GREY = "#666666"
 _STYLE = {
     "font.size": 9,
@@ -152,7 +152,7 @@ def _draw_single_messages(axes: Axes, group: Group, rates: Sequence[tuple[Entry,
     for entry, _ in rates:
         if entry.config.interleave > 1 and (load := entry.point.load(group.operation, LONG)):
             drawn.append((entry.luts, entry.rate(load)))
-            axes.plot(*drawn[-1], MARKERS[2], color=COLORS[2], mfc="white", ms=5, label="the same with one message")
+            axes.plot(*drawn[-1], MARKERS[2], color=COLORS[2], mfc="white", ms=5, label="interleaved, one message")
     return drawn
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
@@ -93,6 +94,9 @@ def cluster(address: str) -> Iterator[Cluster]:
     """Connect to a Dask scheduler, and wait for its first worker."""
     import distributed
 
+    # Dask logs tracebacks for the faults that are reported here in one line.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     if not address.strip():
         raise ClusterError("the scheduler's address is empty")
     try:

@@ -38,7 +38,7 @@ def run(space: Space, folder: Path, pool: Pool, *, retry_failed: bool = False) -
         done = len(points) - len(waiting)
         found = publish()
         with tqdm(total=len(points), initial=done, unit="point", disable=None if waiting else True) as bar:
-            tqdm.write(f"{len(points)} points: {done} from earlier runs, {len(waiting)} to run", file=sys.stderr)
+            tqdm.write(f"Points: {done} from earlier runs, {len(waiting)} to run", file=sys.stderr)
             for outcome in pool.run(waiting):
                 point = points[outcome.point.task.name] = outcome.point
                 _store(folder, outcome, expected[point.task.name])

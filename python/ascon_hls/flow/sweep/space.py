@@ -7,6 +7,7 @@ import difflib
 import itertools
 import math
 import sys
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -50,7 +51,7 @@ class Space:
 
 def _among(text: object, choices: Iterable[str], kind: str) -> str:
     names = list(choices)
-    wanted = str(text).strip().lower().replace("-", "_")
+    wanted = unicodedata.normalize("NFKC", str(text)).strip().lower().replace("-", "_")
     if wanted in names:
         return wanted
     nearest = difflib.get_close_matches(wanted, names, n=1, cutoff=0)[0]
@@ -131,7 +132,7 @@ def _document(path: Path) -> dict[str, Any]:
     if len(data) > MAX_FILE_BYTES:
         raise SpaceError(f"a space file may have at most {MAX_FILE_BYTES >> 10} KiB")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Every key and value is ASCII, so a comment in another encoding does no harm.
+    # A comment in another encoding does no harm.
     text = data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
     try:
         return tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines()))
@@ -255,8 +256,7 @@ def _on_board(task: Task, name: str) -> Task:
 def _merged(first: Task, second: Task) -> Task:
     """A point that two grids share gets all that either asks for."""
     update: dict[str, Any] = {
-        key: max(getattr(first, key), getattr(second, key))
-        for key in ("route", "allow_leakage", "time_limit")
+        key: max(getattr(first, key), getattr(second, key)) for key in ("route", "allow_leakage", "time_limit")
     }
     update["leakage"] = max(first.leakage, second.leakage, key=[None, *EFFORTS].index)
     update["message_bytes"] = tuple(sorted({*first.message_bytes, *second.message_bytes}))

@@ -16,7 +16,13 @@ from ascon_hls.flow.sweep.results import Implementation, Leakage, Point, Record,
 
 _RUN = "run.json"
 _KEPT = "kept"
-_SCRATCH_PATH = re.compile(r" \(see \S+\)|; see \S+\.log")
+# The builds' errors speak of make's variables, and of logs in a folder that a sweep does not keep.
+_REWORDINGS = {
+    r" \(see \S+\)|; see \S+\.log": "",
+    "ALLOW_LEAKAGE=1": "allow_leakage = true",
+    "RTL=open": 'rtl = "open"',
+    "with OUT": "with ASCON_HLS_CACHE",
+}
 
 
 class _Run(Record):
@@ -69,11 +75,12 @@ def _scratch(folder: Path) -> Iterator[Path]:
     scratch = folder / "scratch"
     try:
         yield scratch
-    except Error as error:
+    except (Error, ValueError) as error:
         if not getattr(error, "log", ""):
             for log in sorted(scratch.glob("work/*/output.log"), key=lambda path: path.stat().st_mtime):
                 print(log.read_text(errors="replace"))
-        error.args = (_SCRATCH_PATH.sub("", str(error)),)
+        for pattern, words in _REWORDINGS.items():
+            error.args = (re.sub(pattern, words, str(error)),)
         raise
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

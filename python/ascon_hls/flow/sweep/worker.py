@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shutil
 import sys
 import tempfile
 import threading
@@ -53,20 +54,21 @@ def run(task: Task) -> Outcome:
     return Outcome(point, files)
 
 
-def _end_with(parent: int) -> None:
+def _end_with(parent: int, folder: Path) -> None:
     """A sweep that was killed cannot stop its points, and Vivado would go on for hours."""
     while os.getppid() == parent:
         time.sleep(0.2)
     for child in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.NoSuchProcess):
             child.kill()
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(1)
 
 
 def _main(folder: Path, parent: int) -> None:
     from ascon_hls.flow.sweep import environment, stages
 
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    threading.Thread(target=_end_with, args=[parent, folder], daemon=True).start()
     point = Point.model_validate_json((folder / _POINT).read_bytes())
     try:
         point.environment = environment.probe(point.task)
