@@ -5,6 +5,9 @@
 
 namespace ascon {
 
+// A plain key enters its register slice by slice. The shares of a masked one arrive on their own lanes.
+inline bool needs_pass(const Command& c) { return uses_state(c) || (!masked && c.store_key); }
+
 // `Delay` is 1 if a register inside the S-boxes makes their last slice arrive a clock late, else 0.
 template <unsigned Slices, unsigned Delay>
 struct Passes {
@@ -21,13 +24,13 @@ struct Passes {
 
     // The command stays on offer throughout its pass, so nothing has to copy it.
     bool takes(const Command& command) const {
-        return injecting ? last_slice() : idle() && !uses_state(command);
+        return injecting ? last_slice() : idle() && !needs_pass(command);
     }
 
     Passes after_clock(const Command& command, bool offered) const {
         Passes next = *this;
         if (idle()) {
-            next.diffusing = next.injecting = offered && uses_state(command);
+            next.diffusing = next.injecting = offered && needs_pass(command);
             // A wipe has no rounds, but still makes one pass through the S-boxes to clear what they wrote.
             next.rounds_left = next.injecting ? steps_after_first<1>(command.rounds) : 0;
             return next;

@@ -22,7 +22,7 @@ struct Sliced {
     struct Data {
         State substituted;
         State diffused;
-        Key key;
+        Key key;  // Its tail rotates once during each command.
         Block result;
     };
 
@@ -37,7 +37,11 @@ struct Sliced {
         const State permuted = diffuse(data.substituted);
         Injection slice{};
         if (passes.injecting) {
-            slice = Columns::injection_of(command, operands(command, data.key), passes.slice);
+            const Operands due = operand_slices(command, data.key, passes.slice);
+            const Block key_slice = choose(command.store_key, due.block, due.key);
+            next.key.tail = Columns::push(data.key.tail, choose(command.wipe, Block{}, key_slice));
+            const Replaced whole = replaced(command);
+            slice = {addend(command, due), {Columns::of(whole.rate, passes.slice), whole.all}, command.tag};
             next.result =
                 Columns::push(data.result, choose(command.wipe, Block{}, result_words(permuted, slice)));
         }
@@ -50,9 +54,30 @@ struct Sliced {
         }
 
         const bool take = offered && takes(control, command);
-        if (take) next.key = next_key(data.key, command);
+        const bool begins = offered && passes.idle();
+        if (begins) next.key.head = next_key(data.key, command).head;
         next_control = {passes.after_clock(command, offered), take};
         return {control.done, data.result, false};
+    }
+
+private:
+    static Operands operand_slices(const Command& command, const Key& rotated, unsigned index) {
+        Operands o = Columns::of(operands(command, Key{{}, rotated.head}), index);
+        const uint64_t k0 = rotated.tail.word[0];
+        const uint64_t k1 = rotated.tail.word[1];
+        o.key = rotated.tail;
+        if (selected_variant(command.variant).key_bytes == 20) {
+            // Its head moves a 160-bit key on by half a word, and the other half of a word is 32 columns
+            // away.
+            const bool upper = index >= Slices / 2;
+            o.aligned_key[0] |= upper ? 0 : k0 >> 32;
+            o.aligned_key[1] = upper ? k0 >> 32 : k1 >> 32;
+            o.aligned_key[2] = upper ? k1 >> 32 : 0;
+        } else {
+            o.aligned_key[0] = k0;
+            o.aligned_key[1] = k1;
+        }
+        return o;
     }
 };
 
