@@ -13,7 +13,7 @@ INSTALL_PACKAGES := sh tests/install-packages.sh
 
 EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find host/codec host/python -type f) \
 	$(addprefix hls/ascon/,wire.hpp schedule.hpp variants.hpp)
-CPP_SOURCES = $(shell find hls kernels host tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h')
+CPP_SOURCES = $(shell find hls kernels host python tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h')
 
 .DEFAULT_GOAL := help
 .PHONY: help demo venv packages wheel test test-main test-slow lint lint-python lint-format lint-kernel format clean
@@ -78,7 +78,7 @@ lint-kernel: venv
 		$(VENV)/bin/clang-tidy --quiet kernels/ascon_core.cpp -- -std=c++14 -Ihls -Ikernels/standin \
 			-isystem $(BUILD)/lint/$$config; \
 	done
-	$(VENV)/bin/clang-tidy --quiet $$(find kernels tests -name '*.cpp' -not -path 'tests/host/*' -not -name ascon_core.cpp) \
+	$(VENV)/bin/clang-tidy --quiet $$(find kernels python tests -name '*.cpp' -not -path 'tests/host/*' -not -name ascon_core.cpp) \
 		-- -std=c++17 -Ihls -Ikernels -Ikernels/standin -Ihost/codec/include -Ihost/model -isystem $(BUILD)/lint/masked1
 
 format: venv ## Format the Python and C++ sources
