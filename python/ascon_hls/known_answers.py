@@ -58,6 +58,3 @@ def cases(variant: str) -> list[tuple[Job, bytes]]:
         return [(Mac(key, _counting(0, 16 if variant == "Ascon-PrfShort" else 17), variant=variant), answer)]
     customization = _counting(0x10, 3) if variant == "Ascon-CXOF128" else b""
     return [(Hash(_counting(0, 17), variant=variant, customization=customization), answer)]
-
-
-_cases = cases

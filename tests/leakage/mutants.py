@@ -10,7 +10,7 @@ GADGETS, REVEALER, COMPARATOR = "masking/gadgets.hpp", "masking/revealer.hpp", "
 class Mutant(NamedTuple):
     config: str
     caught_by: str
-    names: str  # Part of the name of a register that the failure must give.
+    names: str  # What the failure must mention.
     patches: list
     functional: bool = True  # It still gives the right answers, so no functional test would notice.
 
@@ -111,6 +111,12 @@ MUTANTS = {
     ),
     "one mask for three pairs of shares": Mutant(
         "masked2", "proof", "permutation_", [(GADGETS, "masks.pair[pair_index(s, t)]", "masks.pair[0]")]
+    ),
+    "no mask for one pair of shares": Mutant(
+        "masked2",
+        "proof",
+        "; a probe on",  # It takes two.
+        [(GADGETS, "masks.pair[pair_index(s, t)]", "when(s + t != 3, masks.pair[pair_index(s, t)])")],
     ),
     "threshold unrolled twice": Mutant(
         "ti",

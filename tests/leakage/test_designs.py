@@ -29,6 +29,17 @@ def test_the_evidence_holds_on_generic_gates(configuration):
     assert_passed(evidence.rank_test(bench, [scenario]), evidence.g_test(bench, scenario, 20_000, 500), *bench.checks())
 
 
+@pytest.mark.slow
+def test_a_full_run_covers_every_pair():
+    bench = designs.bench("masked2")
+    scenario = Scenario("four bytes of a key", bench.config)
+    scenario.seed()
+    scenario.add(Job("Ascon-AEAD128", False, 0, 0), cut=3)
+    scenario.abort()
+    assert_passed(probing.prove(bench, [scenario], samples=None))
+    assert bench.engine.number("sets") == bench.engine.number("possible_sets") > 10_000
+
+
 def test_other_names_and_added_registers_change_nothing(tmp_path):
     folder = foreign.write(rtl.verilog("masked1"), tmp_path / "verilog")
     bench = checks.open_bench(designs.gates(*rtl.verilog_files(folder)), config.parse("masked1"))

@@ -27,8 +27,8 @@ class Effort(NamedTuple):
 
 
 EFFORTS = {
-    "short": Effort(scenarios.short, 1000, 10_000, 50_000, 1000),
-    "standard": Effort(scenarios.standard, 3000, 100_000, 1_000_000, 2000),
+    "short": Effort(scenarios.short, 500, 10_000, 50_000, 1000),
+    "standard": Effort(scenarios.standard, 1000, 100_000, 1_000_000, 2000),
     "full": Effort(scenarios.standard, None, 100_000, 1_000_000, 6000),
 }
 

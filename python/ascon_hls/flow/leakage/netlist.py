@@ -222,7 +222,8 @@ class _Reader:
                 raise Refusal(f"logic reads {self._names.get(bit, 'a net')}, which is the clock or has no driver")
             return number[bit]
 
-        gates, physical = [], list(range(RUNNING, len(names)))
+        gates: list[Gate] = []
+        physical = list(range(RUNNING, len(names)))
         try:
             order = list(graphlib.TopologicalSorter({net: gate[0] for net, gate in self._gates.items()}).static_order())
         except graphlib.CycleError:

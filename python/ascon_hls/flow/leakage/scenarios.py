@@ -19,7 +19,7 @@ def variants(config: Config) -> list[str]:
 
 def _known_answer(variant: str) -> tuple[Job, bytes]:
     """An encryption whose lane 0 is an official vector, and that vector's ciphertext and tag."""
-    case, answer = known_answers._cases(variant)[0]
+    case, answer = known_answers.cases(variant)[0]
     assert isinstance(case, Encrypt)
     inputs = [bytes(part) for part in (case.key, case.nonce, case.associateddata, case.plaintext)]  # type: ignore[arg-type]
     return Job(variant, False, len(inputs[2]), len(inputs[3]), known=inputs), answer

@@ -218,7 +218,7 @@ class Scenario:
         errors[-quarter:] = np.packbits(np.eye(8 * size, dtype=np.uint8)[np.arange(quarter) % (8 * size)], axis=1)
         wires = self._variables([Role.DATA], 8 * size)[:, 0]
         self.values[wires] = to_sliced(tag ^ errors)
-        wrong = errors.any(axis=1)
+        wrong = np.count_nonzero(errors, axis=1) != 0
         beat = Beat(_padded(wires), public=[(Reason.ACCEPT, to_sliced(wrong.astype(np.uint8)[:, None])[:1])])
         return [*_frame(_VERIFY, [beat], size), self._status(np.where(wrong, _BAD_TAG, _OK))]
 

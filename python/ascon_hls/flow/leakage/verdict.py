@@ -75,7 +75,7 @@ class Verdict:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Verdict:
         return cls(
-            *(data[name] for name in ("config", "netlist", "effort", "method")),
+            **{name: data[name] for name in ("config", "netlist", "effort", "method")},
             checks=tuple(Check(**check) for check in data["checks"]),
             exemptions=tuple(Exemption(**exemption) for exemption in data["exemptions"]),
             scores=data["scores"] and Scores(**data["scores"]),

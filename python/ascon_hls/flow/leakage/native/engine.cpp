@@ -1,7 +1,6 @@
 // The calls that engine.py makes. Arguments and results are named arrays of 32-bit words.
 #include <cstring>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "proof.hpp"
@@ -50,7 +49,7 @@ private:
         circuit_.pins = arrays.at("pins");
         circuit_.physical = arrays.at("physical");
         circuit_.compile();
-        polynomials_.emplace(circuit_);
+        polynomials_ = std::make_unique<Polynomials>(circuit_);
     }
 
     // Offers the beats, each after its gap, until the answers have come. Later calls repeat these clocks.
@@ -110,7 +109,7 @@ private:
         toggles_.reset();
         trace_ = Trace{};
         trace_ = Tracer(circuit_, stimulus_, labels, *polynomials_).run(lanes("variables"));
-        probes_.emplace(circuit_, trace_);
+        probes_ = std::make_unique<Probes>(circuit_, trace_);
         Id widest = 0;
         for (const Ids& cone : probes_->cones) widest = std::max(widest, static_cast<Id>(cone.size()));
         arrays["exemptions"] = trace_.exemptions;
@@ -172,7 +171,7 @@ private:
     }
 
     void toggles() {
-        if (!toggles_) toggles_.emplace(circuit_, trace_);
+        if (!toggles_) toggles_ = std::make_unique<Toggles>(circuit_, trace_);
         Simulator simulator(circuit_, stimulus_, lanes("variables"));
         simulator.held_at_zero = arrays.at("held_at_zero");
         arrays["counts"] = toggles_->count(simulator, stimulus_);
@@ -201,11 +200,11 @@ private:
     }
 
     Circuit circuit_;
-    std::optional<Polynomials> polynomials_;
+    std::unique_ptr<Polynomials> polynomials_;
     Stimulus stimulus_;
     Trace trace_;
-    std::optional<Probes> probes_;
-    std::optional<Toggles> toggles_;
+    std::unique_ptr<Probes> probes_;
+    std::unique_ptr<Toggles> toggles_;
     ProvedWindows proved_;
     std::set<Windows::Digest> ranked_;
     std::vector<Histogram> histograms_;

@@ -32,6 +32,7 @@ struct Probes {
         }
 
         std::vector<std::pair<Id, Id>> ends;  // A net, and the register that it feeds.
+        ends.reserve(circuit.next.size() + circuit.outputs.size() + circuit.sources());
         for (Id i = 0; i < circuit.next.size(); ++i)
             ends.emplace_back(circuit.next[i], net::first_register + i);
         for (const Id output : circuit.outputs) ends.emplace_back(output, none);

@@ -144,22 +144,27 @@ public:
             if (graph_[id].join != none) joined = std::max(joined, graph_.joins[graph_[id].join].size());
         }
         if (!secret) return Outcome::Recent;
-        if (joined == 0) return attempt(observed, horizon);
-        std::sort(observed.begin(), observed.end());
-        for (unsigned share = 0; share < joined; ++share) {
-            const Ids kept = without_joined(graph_, observed, share);
-            if (kept.size() == observed.size()) return attempt(observed, horizon);
-            if (attempt(kept, horizon) != Outcome::Failed) return Outcome::Proved;
-        }
-        return Outcome::Failed;
+        if (joined != 0) std::sort(observed.begin(), observed.end());
+        Outcome outcome = attempt(narrow_, observed, joined, horizon);
+        if (outcome == Outcome::TooWide) outcome = attempt(medium_, observed, joined, horizon);
+        if (outcome == Outcome::TooWide) outcome = attempt(wide_, observed, joined, horizon);
+        return outcome == Outcome::TooWide ? Outcome::Failed : outcome;
     }
 
 private:
-    Outcome attempt(const Ids& observed, Id horizon) {
-        Outcome outcome = narrow_.run(observed, horizon);
-        if (outcome == Outcome::TooWide) outcome = medium_.run(observed, horizon);
-        if (outcome == Outcome::TooWide) outcome = wide_.run(observed, horizon);
-        return outcome == Outcome::TooWide ? Outcome::Failed : outcome;
+    // Which share of a public value is best left out depends on what else is observed, so each is tried.
+    template <typename Matrix>
+    Outcome attempt(Matrix& matrix, const Ids& observed, size_t joined, Id horizon) {
+        if (joined == 0) return matrix.run(observed, horizon);
+        Outcome best = Outcome::Failed;
+        for (unsigned share = 0; share < joined; ++share) {
+            const Ids kept = without_joined(graph_, observed, share);
+            const Outcome outcome = matrix.run(kept, horizon);
+            if (kept.size() == observed.size()) return outcome;
+            if (outcome <= Outcome::Proved) return Outcome::Proved;
+            best = std::max(best, outcome);
+        }
+        return best;
     }
 
     const Graph& graph_;

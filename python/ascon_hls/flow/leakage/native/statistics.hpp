@@ -101,6 +101,7 @@ inline std::vector<Bit> observed_bits(const Trace& trace, const Ids& cone, Id cl
     }
     if (!secret) return {};
     Ids nodes;
+    nodes.reserve(places.size());
     for (const auto& place : places) nodes.push_back(place.first);
     std::sort(nodes.begin(), nodes.end());
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
