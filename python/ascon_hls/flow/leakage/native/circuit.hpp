@@ -51,6 +51,7 @@ struct Circuit {
     Ids pins;      // Clock enables and resets.
     Ids physical;  // The nets that exist on the chip.
     std::vector<Instruction> program;
+    Ids starts{0};  // Of each gate's instructions.
 
     static constexpr unsigned handshake_outputs = 3;
     static constexpr Id scratch_slots = 128;
@@ -64,6 +65,7 @@ struct Circuit {
             const Id result = emit(gates[i], gates[i].truth, emitted);
             if (result < nets()) program.push_back({0, net::zero, net::zero, result, false});
             program.back().out = sources() + i;
+            starts.push_back(static_cast<Id>(program.size()));
         }
     }
 
@@ -122,24 +124,31 @@ public:
         : circuit_(circuit),
           stimulus_(stimulus),
           variables_(std::move(variables)),
-          values_(circuit.nets() + Circuit::scratch_slots) {
-        for (const Id bit : circuit.initial) loading_.push_back(Lanes::all(bit));
-    }
+          values_(circuit.nets() + Circuit::scratch_slots),
+          changed_(circuit.nets()) {}
 
     // One clock. The registers take what the clock before gave them, and the gates settle.
     void step(const Drive& drive) {
-        const auto flags = stimulus_.flags(drive);
-        for (Id i = 0; i < net::data; ++i) values_[i] = Lanes::all(flags[i]);
-        for (Id i = 0; i < net::data_bits; ++i)
-            values_[net::data + i] = variables_[stimulus_.variable(drive, i)];
-        std::copy(loading_.begin(), loading_.end(), values_.begin() + net::first_register);
+        // A register's input is always a gate of its own, so no register overwrites what another loads.
+        for (Id i = 0; i < circuit_.next.size(); ++i) {
+            const Id reg = net::first_register + i, input = circuit_.next[i];
+            changed_[reg] = false;
+            if (first_) {
+                set(reg, Lanes::all(circuit_.initial[i]));
+            } else if (changed_[input]) {
+                set(reg, values_[input]);
+            }
+        }
         for (const Id reg : held_at_zero) values_[reg] = Lanes{};
-        Lanes* const v = values_.data();
-        const Lanes inversions[] = {Lanes::all(false), Lanes::all(true)};
-        for (const Instruction& i : circuit_.program)
-            v[i.out] = ((v[i.a] ^ inversions[i.invert]) & v[i.b]) ^ v[i.c];
-        for (Id i = 0; i < loading_.size(); ++i) loading_[i] = v[circuit_.next[i]];
+        const auto flags = stimulus_.flags(drive);
+        for (Id i = 0; i < net::data; ++i) set(i, Lanes::all(flags[i]));
+        for (Id i = 0; i < net::data_bits; ++i) set(net::data + i, variables_[stimulus_.variable(drive, i)]);
+        settle();
+        first_ = false;
     }
+
+    // False only if the net is as it was in the clock before.
+    bool changed(Id net) const { return changed_[net]; }
 
     const std::vector<Lanes>& values() const { return values_; }
     const Lanes& operator[](Id net) const { return values_[net]; }
@@ -147,9 +156,38 @@ public:
     Ids held_at_zero;
 
 private:
+    void set(Id net, const Lanes& value) {
+        changed_[net] = first_ || !(values_[net] == value);
+        values_[net] = value;
+    }
+
+    // Most gates rest in most clocks, so only those with a changed input run.
+    void settle() {
+        Lanes* const v = values_.data();
+        const Lanes inversions[] = {Lanes::all(false), Lanes::all(true)};
+        const Id sources = circuit_.sources(), gates = static_cast<Id>(circuit_.gates.size());
+        for (Id gate = 0; gate < gates; ++gate) {
+            uint16_t stirred = 0;
+            for (const Id input : circuit_.gates[gate].inputs) stirred |= changed_[input];
+            changed_[sources + gate] = false;
+            if (!stirred) continue;
+            const Instruction* const last = &circuit_.program[circuit_.starts[gate + 1] - 1];
+            for (const Instruction* i = &circuit_.program[circuit_.starts[gate]];; ++i) {
+                const Lanes result = ((v[i->a] ^ inversions[i->invert]) & v[i->b]) ^ v[i->c];
+                if (i == last) {
+                    set(i->out, result);
+                    break;
+                }
+                v[i->out] = result;
+            }
+        }
+    }
+
     const Circuit& circuit_;
     const Stimulus& stimulus_;
-    std::vector<Lanes> variables_, values_, loading_;
+    std::vector<Lanes> variables_, values_;
+    std::vector<uint16_t> changed_;  // Not bytes, whose stores could alias everything.
+    bool first_ = true;
 };
 
 }  // namespace leakage

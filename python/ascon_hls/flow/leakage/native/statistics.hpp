@@ -68,8 +68,8 @@ public:
             simulator.step(stimulus.clocks[clock]);
             LaneCounter counter;
             for (Id i = 0; i < before.size(); ++i) {
+                if (!simulator.changed(circuit_.physical[i])) continue;
                 const Lanes toggled = before[i] ^ simulator[circuit_.physical[i]];
-                if (!toggled.any()) continue;
                 before[i] ^= toggled;
                 if (counted_[clock][i]) counter.add(toggled);
             }
