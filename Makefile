@@ -45,7 +45,9 @@ packages: ## Install the Debian or Ubuntu packages that the tests and benchmarks
 
 wheel: venv ## Build the wheel in build/dist
 	rm -rf $(BUILD)/dist
-	$(PYTHON) -m build --wheel --no-isolation --outdir $(BUILD)/dist -Cbuild-dir=$(BUILD)/wheel -Clogging.level=ERROR
+	mkdir -p $(BUILD)
+	$(PYTHON) -m build --wheel --no-isolation --outdir $(BUILD)/dist -Cbuild-dir=$(BUILD)/wheel > $(BUILD)/wheel.log 2>&1 || \
+		{ cat $(BUILD)/wheel.log; exit 1; }
 
 bench results sweep: packages
 

@@ -3,6 +3,8 @@
 PYNQ_VERSIONS := 3.0.1 4.0.0
 PYNQ_TESTS := tests/pynq_driver
 PYNQ_UV := UV_SYSTEM_CERTS=1 $(VENV)/bin/uv --quiet
+PYNQ_OVERRIDES = $(shell $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 13))' && \
+	echo --overrides $(PYNQ_TESTS)/requirements/overrides.txt)
 
 .PHONY: test-pynq $(PYNQ_VERSIONS:%=test-pynq-%)
 
@@ -16,6 +18,6 @@ $(PYNQ_VERSIONS:%=test-pynq-%): test-pynq-%: $(BUILD)/pynq-%/before-install.txt 
 .PRECIOUS: $(BUILD)/pynq-%/before-install.txt
 $(BUILD)/pynq-%/before-install.txt: $(PYNQ_TESTS)/requirements/pynq-%.txt $(wildcard $(PYNQ_TESTS)/requirements/*) | venv
 	$(PYNQ_UV) venv --clear --python $(PYTHON) $(@D)
-	$(PYNQ_UV) pip install --python $(@D) --requirement $< --overrides $(PYNQ_TESTS)/requirements/overrides.txt
+	$(PYNQ_UV) pip install --python $(@D) --requirement $< $(PYNQ_OVERRIDES)
 	$(VENV)/bin/uv pip freeze --python $(@D) > $@.part
 	mv $@.part $@
