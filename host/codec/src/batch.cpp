@@ -2,8 +2,10 @@
 
 #include <deque>
 #include <string>
+#include <utility>
 
 #include "interleave.hpp"
+#include "packet.hpp"
 #include "reply.hpp"
 
 namespace ascon::codec {
@@ -65,6 +67,7 @@ struct Batch::State {
                 // In a transfer of its own the job may fit, and have company.
                 if (writer.sent() != 0) break;
             }
+            if (!open && core.interleave == 1 && core.masking == 0 && write_packets(writer)) continue;
             if (!write_alone(writer)) break;
         }
         writer.finish();
@@ -82,6 +85,17 @@ struct Batch::State {
         interleave(jobs, next, end, core.interleave, writer);
         next = end;
         return true;
+    }
+
+    // Returns whether there were any.
+    [[gnu::flatten]] bool write_packets(Writer& shared_writer) {
+        // Local copies stay in registers: a store through a byte pointer could change anything else.
+        Writer writer = shared_writer;
+        size_t index = next;
+        for (; index < count && is_packet(jobs[index], writer.room()); ++index)
+            write_packet(writer, index, jobs[index]);
+        shared_writer = writer;
+        return std::exchange(next, index) != index;
     }
 
     // Writes what fits of one job, and returns whether the job has ended.

@@ -36,6 +36,15 @@ struct Run {
 
 constexpr size_t half_beat_bytes = beat_bytes / 2;
 
+// A tag is one beat, for which a call of memcpy would cost more than the copy.
+inline void copy_bytes(uint8_t* to, const uint8_t* from, size_t size) {
+    if (size == beat_bytes) {
+        store_beat(to, load_beat(from));
+    } else if (size != 0) {
+        std::memcpy(to, from, size);
+    }
+}
+
 // Copies data into beats that lie `stride` beats apart. Unused bytes become zero, as do all if `data` is
 // null.
 inline void scatter(uint8_t* beats, size_t stride, const uint8_t* data, Run run) {

@@ -30,7 +30,7 @@ uint32_t Frames::write_shared_start(unsigned shares) {
     std::array<uint8_t, max_shares * most_secret_bytes> split{};
     fill_random({&split[secret_bytes], (shares - 1) * secret_bytes});
     std::memcpy(split.data(), job_->key.data, job_->key.size);
-    store_beat(&split[job_->key.size], masked_nonce());
+    store_beat(&split[job_->key.size], masked_nonce(*job_));
     for (unsigned share = 1; share < shares; ++share) {
         for (size_t i = 0; i < secret_bytes; ++i) split[i] ^= split[share * secret_bytes + i];
     }

@@ -39,6 +39,13 @@ inline uint64_t whole_beats(uint64_t bytes, unsigned width) {
     return bytes >> (width == beat_bytes ? 4U : 3U);
 }
 
+inline Beat masked_nonce(const Job& job) {
+    if (job.nonce.size == 0) return {};
+    const Beat nonce = load_beat(job.nonce.data);
+    const Beat mask = job.nonce_mask.size != 0 ? load_beat(job.nonce_mask.data) : Beat{};
+    return {nonce.low ^ mask.low, nonce.high ^ mask.high};
+}
+
 // The most beats that a job with no stream takes on an unmasked core, its final Status included.
 uint64_t most_beats(const Job& job);
 
@@ -72,7 +79,6 @@ private:
 
     uint32_t write_plain_start();
     uint32_t write_shared_start(unsigned shares);
-    Beat masked_nonce() const;
     void open_message();
     Frame data_frame(wire::Opcode opcode, Bytes piece, uint32_t room) const;
     Frame squeeze_frame(uint32_t room);
@@ -128,13 +134,6 @@ inline Frame Frames::begin(const Job& job, unsigned shares, bool more) {
     return frame;
 }
 
-inline Beat Frames::masked_nonce() const {
-    if (job_->nonce.size == 0) return {};
-    const Beat nonce = load_beat(job_->nonce.data);
-    const Beat mask = job_->nonce_mask.size != 0 ? load_beat(job_->nonce_mask.data) : Beat{};
-    return {nonce.low ^ mask.low, nonce.high ^ mask.high};
-}
-
 // The key, aligned to the end of its beats, and then the nonce or an empty beat.
 inline uint32_t Frames::write_plain_start() {
     const Bytes key = job_->key;
@@ -149,7 +148,7 @@ inline uint32_t Frames::write_plain_start() {
         std::memcpy(at, key.data + key.size - beat_bytes, beat_bytes);
         at += beat_bytes;
     }
-    store_beat(at, masked_nonce());
+    store_beat(at, masked_nonce(*job_));
     return static_cast<uint32_t>(at - scratch_.data()) / beat_bytes + 1;
 }
 

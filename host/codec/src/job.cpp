@@ -47,11 +47,19 @@ bool serves(Mode mode, Kind kind) {
 }
 
 // The messages are built out of line, since every job of a batch passes through the checks.
-[[noreturn]] void refuse(const Job& job, std::string_view reason) {
+[[noreturn, gnu::noinline]] void refuse(const Job& job, std::string_view reason) {
     throw JobError(std::string(names[job.variant]).append(" ").append(reason));
 }
 
-[[noreturn]] void refuse_kind(const Job& job) {
+[[noreturn, gnu::noinline]] void refuse_code(unsigned code) {
+    throw JobError("unknown variant code " + std::to_string(code));
+}
+
+[[noreturn, gnu::noinline]] void refuse_absent(const Job& job, const wire::Identity& core) {
+    refuse(job, "is not in this build, which has " + list_names(core.algorithms));
+}
+
+[[noreturn, gnu::noinline]] void refuse_kind(const Job& job) {
     unsigned able = 0;
     for (unsigned code = 0; code < variant_count; ++code) {
         if (serves(variant(code).mode, job.kind)) able |= 1U << code;
@@ -63,8 +71,8 @@ bool serves(Mode mode, Kind kind) {
     refuse(job, std::string("cannot ") + verb + "; use one of " + list_names(able));
 }
 
-[[noreturn]] void refuse_size(const Job& job, const char* what, uint64_t size, uint64_t least,
-                              uint64_t most) {
+[[noreturn, gnu::noinline]] void refuse_size(const Job& job, const char* what, uint64_t size, uint64_t least,
+                                             uint64_t most) {
     const std::string range = least == most ? std::to_string(least) + " bytes"
                               : least == 0  ? "at most " + std::to_string(most) + " bytes"
                               : most == UINT64_MAX
@@ -122,17 +130,15 @@ uint8_t variant_code(std::string_view name) {
 }
 
 std::string_view variant_name(unsigned code) {
-    if (code >= variant_count) throw JobError("unknown variant code " + std::to_string(code));
+    if (code >= variant_count) refuse_code(code);
     return names[code];
 }
 
-void validate(const Job& job, const wire::Identity& core) {
-    variant_name(job.variant);
+[[gnu::flatten]] void validate(const Job& job, const wire::Identity& core) {
+    if (job.variant >= variant_count) refuse_code(job.variant);
     const Variant& v = variant_table[job.variant];
     if (!serves(v.mode, job.kind)) refuse_kind(job);
-    if (!has_variant(core.algorithms, job.variant)) {
-        refuse(job, "is not in this build, which has " + list_names(core.algorithms));
-    }
+    if (!has_variant(core.algorithms, job.variant)) refuse_absent(job, core);
     if (v.key_bytes == 0 && job.key.size != 0) refuse(job, "takes no key");
     require_size(job, "key", job.key.size, v.key_bytes, v.key_bytes);
     if (v.mode == Mode::Aead) {

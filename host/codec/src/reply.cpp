@@ -54,8 +54,8 @@ void copy_answer(uint8_t* into, const uint8_t* reply, const DataEntry& entry) {
         gather(into, [=](size_t i) { return reply + size_t{positions[i]} * beat_bytes; }, entry.run);
     } else if (entry.run.width != beat_bytes) {
         gather(into, [=](size_t i) { return first + i * beat_bytes; }, entry.run);
-    } else if (entry.run.bytes() != 0) {
-        std::memcpy(into, first, entry.run.bytes());
+    } else {
+        copy_bytes(into, first, entry.run.bytes());
     }
 }
 
