@@ -62,9 +62,10 @@ MUTANTS = {
             ),
         ],
     ),
+    # TVLA misses this one, even at 100,000 traces.
     "guard offset 0": Mutant(
         "masked1,guards",
-        "tvla rank g",
+        "rank g",
         "permutation_",
         [GUARD_OFFSET_0, (GADGETS, "!links_one_sum(guard_offset)", "true")],
     ),

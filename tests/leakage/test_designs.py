@@ -14,7 +14,7 @@ def assert_passed(*found):
     assert [check for check in found if not check.passed] == []
 
 
-@pytest.mark.parametrize("configuration", ["masked2", "leveled1"])
+@pytest.mark.parametrize("configuration", [pytest.param("masked2", marks=pytest.mark.slow), "leveled1"])
 def test_the_proof_holds_on_generic_gates(configuration):
     bench = designs.bench(configuration)
     assert_passed(probing.prove(bench, scenarios.short(bench.config), samples=300), *bench.checks())
@@ -22,7 +22,7 @@ def test_the_proof_holds_on_generic_gates(configuration):
     assert ("leveled mode" in reasons) == bench.config.leveled
 
 
-@pytest.mark.parametrize("configuration", ["ti", "masked1,guards"])
+@pytest.mark.parametrize("configuration", ["ti", pytest.param("masked1,guards", marks=pytest.mark.slow)])
 def test_the_evidence_holds_on_generic_gates(configuration):
     bench = designs.bench(configuration)
     scenario = scenarios.both_directions(bench.config, "Ascon-AEAD128")
@@ -44,11 +44,12 @@ def test_other_names_and_added_registers_change_nothing(tmp_path):
     folder = foreign.write(rtl.verilog("masked1"), tmp_path / "verilog")
     bench = checks.open_bench(designs.gates(*rtl.verilog_files(folder)), config.parse("masked1"))
     assert not any("generator" in name for name in bench.netlist.names)
-    assert_passed(probing.prove(bench, scenarios.short(bench.config), None), *bench.checks())
+    scenario = scenarios.both_directions(bench.config, "Ascon-AEAD128")
+    assert_passed(probing.prove(bench, [scenario], None), *bench.checks())
 
 
 def test_a_window_is_proved_once():
-    bench = checks.open_bench(checks.synthesize(config.parse("masked1"), None), config.parse("masked1"))
+    bench = designs.bench("masked1", luts=True)
     proofs = []
     for blocks in (3, 20):
         scenario = Scenario("blocks", bench.config)

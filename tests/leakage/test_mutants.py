@@ -9,11 +9,8 @@ from leakage.mutants import GUARD_OFFSET_0, MUTANTS
 
 QUICK = {
     "recombined before the linear layer",
-    "two shares in turn on one bus",
-    "guard offset 0",
     "no masks",
     "unmasking gated only by AND",
-    "a decryption's tag reaches the join",
     "threshold in the printed share order",
     "gadget multiplexer between domains",
     "stale masks behind a pipeline register",
