@@ -152,3 +152,11 @@ def test_the_rtl_engine_gives_the_same_results_and_clocks():
     with ascon_hls.open("sim") as native, ascon_hls.open("rtl") as verilated:
         assert plain(verilated.run(jobs)) == plain(native.run(jobs)) == [expected(job) for job in jobs]
         assert (verilated.engine, verilated.config, verilated.cycles) == ("rtl", native.config, native.cycles)
+
+
+@pytest.mark.parametrize("size", [65519, 65520, 65535, 65536])
+def test_a_job_in_memory_matches_a_stream_where_a_frame_fills_up(sim, size):
+    key, data = bytes(range(16)), random.Random(size).randbytes(size)
+    sealed = sim.encrypt(key, key, data, data)
+    assert sim.run([Encrypt(key, key, io.BytesIO(data), data)]) == [sealed]
+    assert sim.decrypt(key, key, data, sealed) == data
