@@ -62,3 +62,11 @@ def app(sanitized, on_board, xclbin, tmp_path, monkeypatch):
         return on_board(sanitized / "ascon-host", command, "--xclbin", design or xclbin(), *arguments, **options)
 
     return run_app
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One worker runs all of these, or a second build could relink a library that a test is loading."""
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.xdist_group("host"))
