@@ -62,7 +62,20 @@ MUTANTS = {
             ),
         ],
     ),
-    # TVLA misses this one, even at 100,000 traces.
+    # Offset 0 as it acts on chi: the guard cancels the linear terms of its own share.
+    "guard offset 0 in front of chi": Mutant(
+        "masked1,guards",
+        "tvla rank g",
+        "permutation_",
+        [
+            (
+                GADGETS,
+                "rotate_right(a.share[0].x[row], guard_offset)",
+                "mix_out(mix_in(separate_factors(a.share[0]))).x[row]",
+            )
+        ],
+    ),
+    # On the stored rows it cancels only some of them, and TVLA misses it even at 100,000 traces.
     "guard offset 0": Mutant(
         "masked1,guards",
         "rank g",
