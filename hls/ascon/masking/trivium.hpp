@@ -36,16 +36,15 @@ struct Trivium {
 
     // The next `count` bits of key stream, first bit lowest.
     uint64_t advance(unsigned count) {
-        const uint64_t t1 = a.tap(66) ^ a.tap(93);
-        const uint64_t t2 = b.tap(69) ^ b.tap(84);
-        const uint64_t t3 = c.tap(66) ^ c.tap(111);
-        const uint64_t into_b = t1 ^ (a.tap(91) & a.tap(92)) ^ b.tap(78);
-        const uint64_t into_c = t2 ^ (b.tap(82) & b.tap(83)) ^ c.tap(87);
-        const uint64_t into_a = t3 ^ (c.tap(109) & c.tap(110)) ^ a.tap(69);
+        // The specification's t1, t2 and t3 are not shared between these sums, as each would cost a LUT.
+        const uint64_t stream = (a.tap(66) ^ b.tap(69) ^ c.tap(66)) ^ (a.tap(93) ^ b.tap(84) ^ c.tap(111));
+        const uint64_t into_b = a.tap(66) ^ (a.tap(91) & a.tap(92)) ^ b.tap(78) ^ a.tap(93);
+        const uint64_t into_c = b.tap(69) ^ (b.tap(82) & b.tap(83)) ^ c.tap(87) ^ b.tap(84);
+        const uint64_t into_a = c.tap(66) ^ (c.tap(109) & c.tap(110)) ^ a.tap(69) ^ c.tap(111);
         a = a.pushed(into_a, count);
         b = b.pushed(into_b, count);
         c = c.pushed(into_c, count);
-        return low_bits(t1 ^ t2 ^ t3, count);
+        return low_bits(stream, count);
     }
 };
 
