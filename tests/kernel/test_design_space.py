@@ -2,9 +2,9 @@
 
 import ascon_hls
 import pytest
-from ascon_hls import Encrypt, Stalls
+from ascon_hls import Encrypt, Stalls, kat
 from ascon_hls.config import INTERLEAVES, PARTITIONS, parse
-from support import expected, plain, random_jobs
+from support import SHARED, expected, needs_shared, plain, random_jobs
 
 UNROLLED = [
     "all,unroll=2",
@@ -56,3 +56,15 @@ def test_a_ring_takes_any_mix_of_lengths(config):
             jobs = random_jobs(config, count, seed=count, max_length=40)
             jobs.insert(count // 2, Encrypt(bytes(16), bytes([count]) * 16, b"", bytes(200 * count)))
             assert plain(device.run(jobs)) == [expected(job) for job in jobs]
+
+
+@needs_shared()
+@pytest.mark.parametrize(
+    ("engine", "stride"), [("sim", 1), ("rtl", 37), pytest.param("rtl", 1, marks=pytest.mark.slow)]
+)
+@pytest.mark.parametrize("config", ["masked1", "masked2", "leveled1", "leveled1,gadget", "masked1,guards", "ti"])
+def test_masked_cores_give_the_official_vectors(config, engine, stride):
+    cases = kat.read(SHARED / "vectors/sp800-232/ascon-aead128.txt").cases[::stride]
+    jobs, results = zip(*(check for case in cases for check in case.checks), strict=True)
+    with ascon_hls.open(engine, config) as device:
+        assert device.run(jobs) == list(results)
