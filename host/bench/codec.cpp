@@ -2,8 +2,9 @@
 // result.
 //
 // A model answers each batch once. The timed runs then check, pack and parse it, with that answer put in
-// place between the two timings. memcpy moves the packets once and the codec twice, so 0.5 is about the
-// limit.
+// place between the two timings. memcpy moves the packets once, from a warm cache, and the codec twice,
+// through four buffers. The last row makes those two copies alone, which is about the limit on this
+// processor.
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -77,33 +78,14 @@ struct Timing {
     double ratio() const { return memcpy_seconds / codec_seconds; }
 };
 
-Timing time_direction(host::Transport& core, Workload& workload, codec::Kind kind, codec::Wipe wipe) {
-    const std::vector<codec::Job> jobs = workload.jobs(kind);
-    const codec::Transfer buffers = core.buffers(0);
-    codec::Session fresh;
-    core.reset(fresh);
-    Data answer;
+template <typename Pack, typename Answer, typename Parse>
+Timing time_runs(Workload& workload, const Pack& pack, const Answer& answer, const Parse& parse) {
     std::vector<double> codec_seconds;
     std::vector<double> memcpy_seconds;
     for (unsigned i = 0; i < repeats; ++i) {
-        // A copy of the session repeats the sequence number, so one answer fits every run.
-        codec::Session session = fresh;
-        std::unique_ptr<codec::Batch> batch;
-        codec::Transfer transfer;
-        const double packing = seconds_of([&] {
-            batch = std::make_unique<codec::Batch>(session, jobs.data(), jobs.size(), wipe);
-            transfer = batch->pack(buffers.request, buffers.reply);
-        });
-        if (!batch->packed()) throw std::logic_error("the batch does not fit one transfer");
-        if (answer.empty()) {
-            core.start(0, transfer.request.size, transfer.reply.size);
-            answer.assign(transfer.reply.data, transfer.reply.data + core.wait(0));
-        }
-        std::copy(answer.begin(), answer.end(), transfer.reply.data);
-        codec_seconds.push_back(packing + seconds_of([&] {
-                                    batch->parse(answer.size());
-                                    batch.reset();
-                                }));
+        const double packing = seconds_of(pack);
+        answer();
+        codec_seconds.push_back(packing + seconds_of(parse));
         // The first copy warms the caches, so that memcpy is timed at its best.
         workload.copy();
         memcpy_seconds.push_back(seconds_of([&] { workload.copy(); }));
@@ -111,17 +93,74 @@ Timing time_direction(host::Transport& core, Workload& workload, codec::Kind kin
     return {median(codec_seconds), median(memcpy_seconds)};
 }
 
-// The slower of encryption and decryption.
-Timing measure(const char* name, const char* model, codec::Wipe wipe) {
-    const auto core = host::open_model(model, {});
-    Workload workload;
-    const Timing sealing = time_direction(*core, workload, codec::Kind::Encrypt, wipe);
-    const Timing opening = time_direction(*core, workload, codec::Kind::Decrypt, wipe);
-    if (!workload.came_back()) throw std::logic_error("the packets did not come back unchanged");
+Timing time_codec(host::Transport& core, Workload& workload, codec::Kind kind, codec::Wipe wipe) {
+    const std::vector<codec::Job> jobs = workload.jobs(kind);
+    const codec::Transfer buffers = core.buffers(0);
+    codec::Session fresh;
+    core.reset(fresh);
+    codec::Session session = fresh;
+    std::unique_ptr<codec::Batch> batch;
+    codec::Transfer transfer;
+    Data answer;
+    const auto pack = [&] {
+        // A copy of the session repeats the sequence number, so one answer fits every run.
+        session = fresh;
+        batch = std::make_unique<codec::Batch>(session, jobs.data(), jobs.size(), wipe);
+        transfer = batch->pack(buffers.request, buffers.reply);
+    };
+    const auto put_answer = [&] {
+        if (!batch->packed()) throw std::logic_error("the batch does not fit one transfer");
+        if (answer.empty()) {
+            core.start(0, transfer.request.size, transfer.reply.size);
+            answer.assign(transfer.reply.data, transfer.reply.data + core.wait(0));
+        }
+        std::copy(answer.begin(), answer.end(), transfer.reply.data);
+    };
+    return time_runs(workload, pack, put_answer, [&] {
+        batch->parse(answer.size());
+        batch.reset();
+    });
+}
+
+// One memcpy of each packet into the request and one out of the reply: no framing, and no checks.
+Timing time_bare_copies(host::Transport& core, Workload& workload, codec::Kind kind) {
+    const std::vector<codec::Job> jobs = workload.jobs(kind);
+    const codec::Transfer buffers = core.buffers(0);
+    const Data answer(packets * sealed_bytes, 1);
+    const auto copy_in = [&] {
+        uint8_t* at = buffers.request.data;
+        for (const codec::Job& job : jobs)
+            at = std::copy_n(job.message.bytes.data, job.message.bytes.size, at);
+    };
+    const auto copy_out = [&] {
+        for (size_t i = 0; i < packets; ++i)
+            std::memcpy(jobs[i].output.data, buffers.reply.data + i * sealed_bytes, jobs[i].output.size);
+    };
+    return time_runs(
+        workload, copy_in, [&] { std::copy(answer.begin(), answer.end(), buffers.reply.data); }, copy_out);
+}
+
+Timing show_slower(const char* name, const Timing& sealing, const Timing& opening) {
     const Timing slower = sealing.ratio() < opening.ratio() ? sealing : opening;
     std::printf("%-28s%12.0f%13.0f%8.3f\n", name, 1e-6 * payload_bytes / slower.codec_seconds,
                 1e-6 * payload_bytes / slower.memcpy_seconds, slower.ratio());
     return slower;
+}
+
+Timing measure_codec(const char* name, const char* model, codec::Wipe wipe) {
+    const auto core = host::open_model(model, {});
+    Workload workload;
+    const Timing sealing = time_codec(*core, workload, codec::Kind::Encrypt, wipe);
+    const Timing opening = time_codec(*core, workload, codec::Kind::Decrypt, wipe);
+    if (!workload.came_back()) throw std::logic_error("the packets did not come back unchanged");
+    return show_slower(name, sealing, opening);
+}
+
+Timing measure_bare_copies(const char* name) {
+    const auto core = host::open_model(PLAIN_MODEL, {});
+    Workload workload;
+    return show_slower(name, time_bare_copies(*core, workload, codec::Kind::Encrypt),
+                       time_bare_copies(*core, workload, codec::Kind::Decrypt));
 }
 
 }  // namespace
@@ -131,15 +170,16 @@ int main(int argc, char** argv) try {
         throw std::invalid_argument("usage: bench-codec [--json FILE]");
     }
     std::printf("%-28s%12s%13s%8s\n", "pack and parse", "codec MB/s", "memcpy MB/s", "ratio");
-    const Timing plain = measure("plain (target: 0.25)", PLAIN_MODEL, codec::Wipe::No);
-    const Timing wiped = measure("with wiping", PLAIN_MODEL, codec::Wipe::Yes);
-    const Timing interleaved = measure("interleaved over 8 slots", INTERLEAVED_MODEL, codec::Wipe::No);
+    const Timing plain = measure_codec("plain (target: 0.25)", PLAIN_MODEL, codec::Wipe::No);
+    const Timing wiped = measure_codec("with wiping", PLAIN_MODEL, codec::Wipe::Yes);
+    const Timing interleaved = measure_codec("interleaved over 8 slots", INTERLEAVED_MODEL, codec::Wipe::No);
+    const Timing bare = measure_bare_copies("two copies, with no codec");
     if (argc == 1) return 0;
 
     std::ofstream json(argv[2]);
     json << R"({"version": 1, "memcpy_mb_per_s": )" << 1e-6 * payload_bytes / plain.memcpy_seconds
          << R"(, "plain": )" << plain.ratio() << R"(, "wiped": )" << wiped.ratio() << R"(, "interleaved": )"
-         << interleaved.ratio() << "}\n";
+         << interleaved.ratio() << R"(, "bare_copies": )" << bare.ratio() << "}\n";
     if (!json.flush()) throw std::runtime_error(std::string("cannot write ") + argv[2]);
     return 0;
 } catch (const std::exception& error) {

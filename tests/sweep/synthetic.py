@@ -51,7 +51,7 @@ HOST = Host(
     pyascon_mbit_per_s=2,
     python_peak_mb=40,
     cpp_peak_mb=12,
-    codec=Codec(memcpy_mb_per_s=2e4, plain=0.3, wiped=0.2, interleaved=0.1),
+    codec=Codec(memcpy_mb_per_s=2e4, plain=0.3, wiped=0.2, interleaved=0.1, bare_copies=0.4),
 )
 
 

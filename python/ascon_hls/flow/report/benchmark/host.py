@@ -22,7 +22,6 @@ _PRESET = "all"
 _PACKAGE = Path(ascon_hls.__file__).parent
 # Linux starts a child's peak at its parent's size, so a bare interpreter stands between.
 _LAUNCHER = """
-import functools
 import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
 if not status:
@@ -38,6 +37,7 @@ class Codec(Record):
     plain: float
     wiped: float
     interleaved: float
+    bare_copies: float
 
 
 class Host(Record):

@@ -159,6 +159,7 @@ def of_the_hosts(host: Host) -> list[Target]:
         Target("codec", "packing and parsing, over memcpy's speed", codec.plain, "at least", 0.25),
         Target("codec", "the same with wiping", codec.wiped),
         Target("codec", "the same, interleaved over 8 slots", codec.interleaved),
+        Target("no codec", "its two copies alone, the limit", codec.bare_copies),
     ]
 
 
