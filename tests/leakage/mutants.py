@@ -20,7 +20,7 @@ def after(file, old, addition):
 
 
 def masks_are(value):
-    return [(GADGETS, "random.get(i * Width, Width)", value)]
+    return [(GADGETS, "mask_row<Width, Clocks>(random, i)", value)]
 
 
 # True in no clock, though synthesis cannot know that.
@@ -131,6 +131,13 @@ MUTANTS = {
         "proof",
         "; a probe on",  # It takes two.
         [(GADGETS, "masks.pair[pair_index(s, t)]", "when(s + t != 3, masks.pair[pair_index(s, t)])")],
+    ),
+    "one generator wire for two pairs of shares": Mutant(
+        "masked2",
+        "proof",
+        "generator_gates",
+        # Rows 0 to 4 of the first two pairs arrive on the same wires, a clock apart.
+        masks_are("i < 10 ? random.get(i / 5 * (Size / 2) + i % 5 * 64, 64) : mask_row<Width, Clocks>(random, i)"),
     ),
     "threshold unrolled twice": Mutant(
         "ti",

@@ -1,4 +1,4 @@
-"""Exhaustive enumeration: of one column of each masked S-box, and of small graphs to hold the prover against."""
+"""Exhaustive enumeration: of one column of each masked S-box, of the masks' wires, and of small graphs for the prover."""
 
 from pathlib import Path
 
@@ -15,10 +15,10 @@ def compile_and_run(source, folder, *options):
     return [int(number) for number in tools.run(source, [program]).split()]
 
 
-def enumerate_column(configuration, folder, patches=()):
+def run_on_kernel(source, configuration, folder, patches=()):
     (folder / "ascon_config.hpp").write_text(config.parse(configuration).header())
     hls = designs.patched_copy(folder, patches)
-    return compile_and_run("slices.cpp", folder, f"-I{folder}", f"-I{hls}")
+    return compile_and_run(source, folder, f"-I{folder}", f"-I{hls}")
 
 
 @pytest.mark.parametrize(
@@ -26,16 +26,22 @@ def enumerate_column(configuration, folder, patches=()):
     [("masked1", 2**15), ("ti", 2 * 2**15 * 2**4), pytest.param("masked2", 2**30, marks=pytest.mark.slow)],
 )
 def test_a_column_is_correct_and_uniform(configuration, cases, tmp_path):
-    assert enumerate_column(configuration, tmp_path) == [cases, 0, 0]
+    assert run_on_kernel("slices.cpp", configuration, tmp_path) == [cases, 0, 0]
 
 
 @pytest.mark.parametrize(
     ("configuration", "patch"), [("ti", NO_REFRESH), ("masked1", (GADGETS, "^ masks.pair[pair_index(s, t)]", ""))]
 )
 def test_without_its_refresh_a_column_is_correct_but_not_uniform(configuration, patch, tmp_path):
-    _, wrong, uneven = enumerate_column(configuration, tmp_path, [patch])
+    _, wrong, uneven = run_on_kernel("slices.cpp", configuration, tmp_path, [patch])
     assert wrong == 0
     assert uneven > 0
+
+
+@pytest.mark.parametrize("order", [2, 3, 4, 5])
+def test_each_generator_wire_serves_one_pair_of_shares(order, tmp_path):
+    # Otherwise one probe does the work of two, in sets too rare for sampling to find at a high order.
+    assert run_on_kernel("wires.cpp", f"masked1,order={order}", tmp_path) == [160 * order * (order + 1), 0]
 
 
 def test_the_prover_accepts_no_leak_and_most_safe_observations(tmp_path):

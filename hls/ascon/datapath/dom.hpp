@@ -57,7 +57,8 @@ struct Dom {
         }
         if (control.multiplying) {
             next.products =
-                multiply(data.operands, config::guards ? guards(data.operands) : fresh_masks<64>(random));
+                multiply(data.operands,
+                         config::guards ? guards(data.operands) : fresh_masks<64, clocks_per_draw>(random));
             next.products.term[0][0] =
                 next.products.term[0][0] ^ when(control.entering, remasking_term(order.bulk.entering));
         }

@@ -70,7 +70,7 @@ struct SlicedDom {
             }
         }
 
-        Products products = multiply(data.operands, fresh_masks<width>(random));
+        Products products = multiply(data.operands, fresh_masks<width, clocks_per_draw>(random));
         if (config::gadget) out.bulk.lanes = lend_lanes(data.operands, order.bulk, products);
         const State entering = remasking_term(Columns::of(order.bulk.entering, passes.slice));
         products.term[0][0] = products.term[0][0] ^ when(control.entering, entering);

@@ -17,12 +17,25 @@ struct Masks {
     State pair[larger(share_pairs, 1)];
 };
 
-template <unsigned Width, unsigned Size>
+// A draw is made in `Clocks` parts, which pass over the same wires in turn. A row takes the same wires of
+// every part: one that carried the masks of two pairs would let a single probe do the work of two.
+template <unsigned Width, unsigned Clocks, unsigned Size>
+uint64_t mask_row(const Bits<Size>& random, unsigned row) {
+    constexpr unsigned wires = Width / Clocks;
+    uint64_t bits = 0;
+    for (unsigned part = 0; part < Clocks; ++part) {
+#pragma HLS UNROLL
+        bits |= random.get(part * (Size / Clocks) + row * wires, wires) << part * wires;
+    }
+    return bits;
+}
+
+template <unsigned Width, unsigned Clocks, unsigned Size>
 Masks fresh_masks(const Bits<Size>& random) {
     Masks masks{};
     for (unsigned i = 0; i < share_pairs * state_words; ++i) {
 #pragma HLS UNROLL
-        masks.pair[i / state_words].x[i % state_words] = random.get(i * Width, Width);
+        masks.pair[i / state_words].x[i % state_words] = mask_row<Width, Clocks>(random, i);
     }
     return masks;
 }
