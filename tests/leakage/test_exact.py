@@ -1,4 +1,4 @@
-"""Exhaustive enumeration: of one column of each masked S-box, of the masks' wires, and of small graphs for the prover."""
+"""Exhaustive enumeration: of a column of each masked S-box, of the mask wires, and of small graphs for the prover."""
 
 from pathlib import Path
 
