@@ -15,7 +15,7 @@ SLOW_TEST_PACKAGES := clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user chro
 INSTALL_PACKAGES := sh tests/install-packages.sh
 
 EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find host/codec host/python hls/ascon/spec -type f) \
-	$(addprefix hls/ascon/,front/frames/wire.hpp front/frames/schedule.hpp mode/phase.hpp cipher/variants.hpp)
+	$(addprefix hls/ascon/,front/frames/wire.hpp front/frames/schedule.hpp mode/block/phase.hpp cipher/variants.hpp)
 CPP_SOURCES = $(shell find hls kernels host python tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.c')
 
 .DEFAULT_GOAL := help
@@ -99,4 +99,4 @@ format: venv ## Format the Python and C++ sources
 clean: ## Remove build/
 	rm -rf $(BUILD)
 
-include overlay/overlay.mk host/host.mk python/sweep.mk tests/pynq_driver/pynq.mk tests/firmware/firmware.mk
+include overlay/overlay.mk host/host.mk benchmarks/benchmarks.mk tests/pynq_driver/pynq.mk tests/firmware/firmware.mk

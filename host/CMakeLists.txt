@@ -93,7 +93,6 @@ set_target_properties(ascon_codec PROPERTIES EXPORT_NAME codec)
 install(TARGETS ascon_host ascon_codec EXPORT ascon-hls-targets)
 install(EXPORT ascon-hls-targets NAMESPACE ascon:: DESTINATION "${package_folder}")
 install(DIRECTORY include/ codec/include/ DESTINATION include)
-install(FILES "${root}/hls/ascon/wire.hpp" DESTINATION include/ascon)
 install(FILES "${root}/hls/ascon/front/frames/wire.hpp" DESTINATION include/ascon/front/frames)
 install(FILES "${root}/hls/ascon/spec/identity.hpp" DESTINATION include/ascon/spec)
 configure_package_config_file(cmake/ascon-hls-config.cmake.in ascon-hls-config.cmake

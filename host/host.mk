@@ -1,4 +1,4 @@
-# The C++ host: see docs/cpp-host.md.
+# The C++ host: see docs/use/cpp.md.
 HOST_BUILD := $(BUILD)/host
 HOST_CONFIGURE := cmake -S host -G Ninja --log-level=WARNING
 FUZZ_SECONDS ?= 60

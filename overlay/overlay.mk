@@ -21,4 +21,4 @@ xclbin: venv ## Link the XRT binary and the Kria firmware: PLATFORM= CONFIG= FRE
 	@$(VENDOR) xclbin $(CORE_OPTIONS) $(CLOCK_OPTIONS) --platform="$$PLATFORM" --part="$$PART" --dtbo="$$DTBO"
 
 old-compilers: ## Install GCC 8.5 and clang 8, for the tests that stand in for Vitis's compilers
-	@sh tests/vendor/install-old-compilers.sh
+	@sh tests/targets/amd/install-old-compilers.sh

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "ascon/variants.hpp"
+#include "ascon/cipher/variants.hpp"
 #include "commands.hpp"
 
 namespace ascon::app {

@@ -1,5 +1,5 @@
 // An encrypted file is the nonce, unless the user gave one, then the ciphertext and the tag.
-#include "ascon/variants.hpp"
+#include "ascon/cipher/variants.hpp"
 #include "commands.hpp"
 #include "file_names.hpp"
 #include "input_file.hpp"

@@ -1,5 +1,5 @@
 // Prints and checks digests as sha256sum does.
-#include "ascon/variants.hpp"
+#include "ascon/cipher/variants.hpp"
 #include "checksum_list.hpp"
 #include "commands.hpp"
 #include "file_names.hpp"

@@ -1,6 +1,6 @@
 #include "ascon/host/device.hpp"
 
-#include "ascon/variants.hpp"
+#include "ascon/cipher/variants.hpp"
 #include "library/packet_queue.hpp"
 #include "library/pipeline.hpp"
 #include "transport/packet_library.hpp"

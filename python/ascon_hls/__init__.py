@@ -6,12 +6,11 @@ with ascon_hls.open(engine="sim") as dev:
 
 from typing import TYPE_CHECKING, Any
 
-from ascon_hls import released
 from ascon_hls.api.device import Device
 from ascon_hls.api.jobs import Decrypt, Encrypt, Hash, Mac
 from ascon_hls.api.objects import Aead, Hasher
 from ascon_hls.api.opening import open_device as open
-from ascon_hls.config import ALL_PRESETS, PRESETS, VARIANTS, Config
+from ascon_hls.config import PRESETS, VARIANTS, Config
 from ascon_hls.engines.model import Stalls
 from ascon_hls.errors import DeviceError, DeviceTimeout, Error, InvalidTag, SetupError
 
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from ascon_hls.api.packets import Packets
 
 __all__ = [
-    "ALL_PRESETS",
     "PRESETS",
     "VARIANTS",
     "Aead",
@@ -42,9 +40,13 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """The names that are slow to load, and the modules that have moved."""
+    """The names that are slow to load."""
     if name == "__version__":
         from importlib.metadata import version
 
         return version("ascon-hls")
-    return released.forward(__name__, "ascon_hls.api.packets", "Packets")(name)
+    if name == "Packets":
+        from ascon_hls.api.packets import Packets
+
+        return Packets
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

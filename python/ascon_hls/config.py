@@ -13,7 +13,7 @@ if not __package__:
         "__path__", [str(Path(__file__).resolve().parent)]
     )
 
-from ascon_hls.spec.config import ALL_PRESETS, DEFAULT, PRESETS, Config, parse
+from ascon_hls.spec.config import DEFAULT, PRESETS, Config, parse, presets_of
 from ascon_hls.spec.names import ConfigError
 from ascon_hls.spec.parameters import INTERLEAVES, MASKINGS, MAX_ORDER, PARAMETERS, PARTITIONS
 from ascon_hls.spec.variants import AEAD_VARIANTS, ALGORITHM_GROUPS, NIST_VARIANTS, VARIANTS, variant_name
@@ -21,7 +21,6 @@ from ascon_hls.spec.variants import AEAD_VARIANTS, ALGORITHM_GROUPS, NIST_VARIAN
 __all__ = [
     "AEAD_VARIANTS",
     "ALGORITHM_GROUPS",
-    "ALL_PRESETS",
     "DEFAULT",
     "INTERLEAVES",
     "MASKINGS",
@@ -34,6 +33,7 @@ __all__ = [
     "Config",
     "ConfigError",
     "parse",
+    "presets_of",
     "variant_name",
 ]
 

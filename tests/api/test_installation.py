@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from ascon_hls import ALL_PRESETS, Hash
+from ascon_hls import PRESETS, Hash
 from support import ROOT, expected
 
 pytestmark = pytest.mark.slow
@@ -48,7 +48,7 @@ def test_an_installed_package_runs_every_engine(origin, tmp_path, monkeypatch):
     run(*UV, "pip", "install", "--python", "venv", f"ascon-hls[flow] @ {location}")
     python, command = tmp_path / "venv/bin/python", tmp_path / "venv/bin/ascon-hls"
 
-    shipped = [name for name, config in ALL_PRESETS.items() if config.front_end.native_model]
+    shipped = [name for name, config in PRESETS.items() if config.front_end.native_model]
     results = run(python, "-c", SMOKE_TEST, *shipped, PATH="", CXX="false")
     assert results.splitlines() == [f"{preset} 962b8016836c75a7d86866588ca245d886" for preset in shipped]
     assert not list(tmp_path.glob("cache/**/*.so"))

@@ -1,4 +1,4 @@
-# The C library on its simulated processors: see docs/processors.md.
+# The C library on its simulated processors: see docs/use/firmware.md.
 FIRMWARE_PYTHON = PYTHONPATH=tests $(PYTHON)
 
 .PHONY: processors bearssl-packages lint-firmware

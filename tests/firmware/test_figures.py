@@ -3,9 +3,9 @@
 import pytest
 from ascon_hls import Encrypt
 from ascon_hls.explore.report import build
-from benchmarks.subjects import processors
 from support import ROOT
 
+from benchmarks.subjects import processors
 from firmware.rig import BACKENDS, jobs, machine_for
 from firmware.rig.script import Script
 

@@ -13,7 +13,7 @@ from firmware.rig.atmega import Atmega, simulate
 from firmware.rig.cv32e40x import Cv32e40x
 from firmware.rig.machine import FIRMWARE, Program
 
-PAGE = (ROOT / "docs" / "processors.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/use/firmware.md").read_text(encoding="utf-8")
 MAIN, PROJECT, OUTPUT = (re.search(f"```{kind}\n(.*?)```", PAGE, re.S)[1] for kind in ("c", "cmake", "text"))
 IN_CPP = """\
 enable_language(CXX)

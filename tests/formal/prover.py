@@ -1,4 +1,4 @@
-"""Proves the assertions of a front end's properties file with ABC's `pdr`. docs/proofs.md describes such a file."""
+"""Proves the assertions of a front end's properties file with ABC's `pdr`: see docs/internals/verification.md."""
 
 import fnmatch
 import json

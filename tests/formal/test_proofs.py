@@ -23,7 +23,9 @@ def cases(presets):
 
 @pytest.mark.parametrize("front", FRONTS)
 def test_a_front_end_has_properties(front):
-    assert prover.labels(parse(next(iter(FRONTS[front].presets)))), f"write tests/formal/{front}.sv: see docs/proofs.md"
+    assert prover.labels(parse(next(iter(FRONTS[front].presets)))), (
+        f"write tests/formal/{front}.sv: see docs/internals/verification.md"
+    )
 
 
 @pytest.mark.parametrize(("preset", "label"), cases(PRESETS))
@@ -40,14 +42,14 @@ KERNEL_FAULTS = {
     "a permutation that never ends": (
         "tiny",
         "takes_input",
-        "datapath/passes.hpp",
+        "datapath/block/passes.hpp",
         "(rounds_left - 1) & 15",
         "rounds_left",
     ),
     "a pass that never ends": (
         "tiny",
         "takes_input",
-        "datapath/passes.hpp",
+        "datapath/block/passes.hpp",
         "(slice + 1) % Slices",
         "(slice + 1) % (Slices / 2)",
     ),

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from leakage.designs import VERILOG
 
-DOM, SLICED, TI = "datapath/dom.hpp", "datapath/sliced_dom.hpp", "datapath/ti.hpp"
-MASKED, LEVELED = "datapath/masked.hpp", "datapath/leveled.hpp"
+DOM, SLICED, TI = "datapath/block/dom.hpp", "datapath/block/sliced_dom.hpp", "datapath/block/ti.hpp"
+MASKED, LEVELED = "datapath/block/masked.hpp", "datapath/block/leveled.hpp"
 REPLY = "front/frames/reply.hpp"
 TREE, GENERATOR = "masking/tree_comparator.hpp", "masking/generator.hpp"
 GADGETS, REVEALER, COMPARATOR = "masking/gadgets.hpp", "masking/revealer.hpp", "masking/comparator.hpp"

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <vector>
 
-#include "ascon/datapath/ti.hpp"
+#include "ascon/datapath/block/ti.hpp"
 
 using namespace ascon;
 

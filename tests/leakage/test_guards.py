@@ -130,7 +130,7 @@ def test_a_bad_table_is_found_in_the_netlist():
 @pytest.mark.slow
 def test_a_netlist_with_a_wider_cone_than_the_proofs_fails():
     old = "sum.x[0], sum.x[1]"
-    check, _ = checked(("mode/command.hpp", old, "i.replaced.all ? sum.x[2] : " + old))
+    check, _ = checked(("mode/block/command.hpp", old, "i.replaced.all ? sum.x[2] : " + old))
     assert not check.passed and "sees more than any probe" in check.detail
 
 

@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <set>
 
-#include "ascon/datapath/dom.hpp"
-#include "ascon/datapath/masked.hpp"
+#include "ascon/datapath/block/dom.hpp"
+#include "ascon/datapath/block/masked.hpp"
 
 using namespace ascon;
 

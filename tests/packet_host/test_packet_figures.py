@@ -8,8 +8,9 @@ from ascon_hls.explore.packet_ports import PacketPorts
 from ascon_hls.explore.report import build
 from ascon_hls.targets.records import Implementation
 from ascon_hls.toolchain.models import native_model
-from benchmarks.subjects import packet
 from support import ROOT
+
+from benchmarks.subjects import packet
 
 AEAD = "Ascon-AEAD128"
 

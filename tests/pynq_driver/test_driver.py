@@ -25,7 +25,7 @@ def mixed_jobs(config):
     return jobs
 
 
-@pytest.mark.parametrize("preset", ascon_hls.PRESETS)
+@pytest.mark.parametrize("preset", ascon_hls.config.presets_of("frames"))
 def test_every_preset_gives_the_results_of_sim(open_device, sim, preset):
     device = open_device(preset, length_width=12)
     assert device.config == parse(preset)
@@ -37,7 +37,7 @@ def test_every_preset_gives_the_results_of_sim(open_device, sim, preset):
     assert opened == [job.plaintext for job, _ in sealed]
 
 
-@pytest.mark.parametrize("preset", ascon_hls.PRESETS)
+@pytest.mark.parametrize("preset", ascon_hls.config.presets_of("frames"))
 def test_a_thousand_short_messages_take_one_transfer_each_way(board, open_device, sim, preset):
     device = open_device(preset)
     jobs = [Encrypt(KEY, index.to_bytes(16, "little"), b"header", noise(64, index)) for index in range(1000)]

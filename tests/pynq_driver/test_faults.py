@@ -15,7 +15,11 @@ from pynq_driver.samples import KEY, NONCE, assert_works, leaks
 
 MESSAGE = SECRET * 600
 # One preset for each kind of datapath.
-DATAPATHS = sorted({(c.masking, c.interleave > 1): name for name, c in reversed(ascon_hls.PRESETS.items())}.values())
+DATAPATHS = sorted(
+    {
+        (c.masking, c.interleave > 1): name for name, c in reversed(ascon_hls.config.presets_of("frames").items())
+    }.values()
+)
 
 
 @pytest.fixture(scope="module")

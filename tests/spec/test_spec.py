@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from ascon_hls import Encrypt, Hash, Mac
-from ascon_hls.config import ALL_PRESETS, VARIANTS, ConfigError, parse
+from ascon_hls.config import PRESETS, VARIANTS, ConfigError, parse
 from ascon_hls.spec import headers, identity, known_answers
 from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.spec.parameters import PARAMETERS
@@ -72,7 +72,7 @@ def test_a_front_end_names_what_exists(front):
     assert front.native_model is None or (ROOT / front.native_model).is_file()
     assert set(front.parameters) <= set(PARAMETERS)
     assert {parse(text).front for text in (*front.presets, *front.linted)} == {front.name}
-    assert [str(ALL_PRESETS[name]) for name in front.presets] == list(front.presets)
+    assert [str(PRESETS[name]) for name in front.presets] == list(front.presets)
 
 
 def test_a_new_front_end_takes_one_entry_and_its_parameter_one_line(tmp_path):

@@ -20,7 +20,7 @@ def failures(config, folder, module, settings, *, only=None, source_root=None):
         sources=[rtl.verilog(config, source_root)], hdl_toplevel=top, build_dir=folder, timescale=("1ns", "1ns")
     )
     settings = settings | {
-        "COCOTB_REWRITE_ASSERTION_FILES": f"*/tests/{module.partition('.')[0]}/*.py",
+        "COCOTB_REWRITE_ASSERTION_FILES": f"*/tests/{module.rpartition('.')[0].replace('.', '/')}/*.py",
         "PYTHONWARNINGS": "ignore::DeprecationWarning",  # cocotbext-axi still serves cocotb 1.
     }
     # Under pytest the runner exits if a scenario fails.

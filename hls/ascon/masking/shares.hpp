@@ -1,7 +1,7 @@
 // Values in shares, and the register that a masked key and nonce arrive and stay in.
 #pragma once
 
-#include "../mode/command.hpp"
+#include "../mode/block/command.hpp"
 
 namespace ascon {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "ascon/codec/bytes.hpp"
-#include "ascon/wire.hpp"
+#include "ascon/front/frames/wire.hpp"
 
 namespace ascon::codec {
 

@@ -1,4 +1,4 @@
-// Cuts one job into the frames of docs/wire-format.md.
+// Cuts one job into the frames of docs/cores/frames.md.
 #pragma once
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "interleave.hpp"
 
-#include "ascon/schedule.hpp"
+#include "ascon/front/frames/schedule.hpp"
 #include "limits.hpp"
 
 namespace ascon::codec {

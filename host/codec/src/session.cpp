@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "ascon/cipher/variants.hpp"
 #include "ascon/codec/errors.hpp"
-#include "ascon/variants.hpp"
 #include "beats.hpp"
 #include "limits.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "ascon/variants.hpp"
+#include "ascon/cipher/variants.hpp"
 
 namespace ascon::codec {
 

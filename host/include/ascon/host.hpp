@@ -1,4 +1,4 @@
-// The C++ host library of ascon-hls. docs/cpp-host.md describes it.
+// The C++ host library of ascon-hls. docs/use/cpp.md describes it.
 #pragma once
 
 #include "ascon/host/device.hpp"

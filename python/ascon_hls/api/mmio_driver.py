@@ -1,4 +1,4 @@
-"""The driver of the `mmio` front end. It makes the accesses that docs/mmio.md describes, on a model's bus."""
+"""The driver of the `mmio` front end. It makes the accesses that docs/cores/mmio.md describes, on a model's bus."""
 
 from __future__ import annotations
 

@@ -45,7 +45,7 @@ def open_device(
     wanted = None if config is None else parse(config)
     if wanted is not None and wanted.front == "cvxif":
         raise ConfigError(
-            f"{wanted} is a coprocessor that only a RISC-V program can drive: use the C library (docs/processors.md)"
+            f"{wanted} is a coprocessor that only a RISC-V program can drive: use the C library (docs/use/firmware.md)"
         )
 
     device: Device

@@ -10,13 +10,13 @@ from ascon_hls import _codec
 from ascon_hls.api.driver import Cancelled, Driver, cancellation
 from ascon_hls.api.jobs import Fields
 from ascon_hls.api.table import Table
-from ascon_hls.config import PRESETS, ConfigError
+from ascon_hls.config import ConfigError, presets_of
 from ascon_hls.engines.packet_model import PacketModelTransport
 from ascon_hls.engines.packet_transport import PacketTransport
 from ascon_hls.errors import DeviceError, SetupError
 from ascon_hls.spec import identity
 
-_ADVICE = f"split the message, or use a preset with no limit: {', '.join(PRESETS)}"
+_ADVICE = f"split the message, or use a preset with no limit: {', '.join(presets_of('frames'))}"
 
 
 class PacketDriver(Driver):

@@ -9,7 +9,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from ascon_hls import released, targets
+from ascon_hls import targets
 from ascon_hls.config import Config, parse
 from ascon_hls.explore import leaks, measure
 from ascon_hls.rtl.verilate import PORT_DRIVERS
@@ -18,9 +18,6 @@ from ascon_hls.targets.interface import Ratio, Request
 from ascon_hls.targets.records import Leakage, Task
 
 FORMAT_VERSION = 1
-
-released.share(__name__, "ascon_hls.targets.ultrascale", "area", "GENERATOR_REGISTERS")
-released.share(__name__, "ascon_hls.targets.ecp5", "routed")
 
 
 def collect(

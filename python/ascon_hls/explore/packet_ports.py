@@ -15,7 +15,7 @@ from ascon_hls.engines.packet_model import PacketIo, PacketModel, PacketModelTra
 from ascon_hls.errors import DeviceError
 from ascon_hls.spec import variants
 
-# The records of docs/packet-format.md.
+# The records of docs/cores/packet.md.
 _KEY = struct.Struct("<16s8xBB6x")  # Key, slot, store.
 _DESCRIPTOR = struct.Struct("<16s2xBBH2xBxH4x")  # Nonce, slot, flags, header bytes, variant, digest bytes.
 _RESULT_BYTES = 32

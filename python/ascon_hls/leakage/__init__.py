@@ -1,4 +1,4 @@
-"""Leakage checks on the synthesized netlist of the kernel. docs/leakage.md gives the model and its limits."""
+"""Leakage checks on the synthesized netlist of the kernel. docs/security.md gives the model and its limits."""
 
 from __future__ import annotations
 

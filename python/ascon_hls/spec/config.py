@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ascon_hls.spec import rules
-from ascon_hls.spec.fronts import FRAMES, FRONTS
+from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.spec.names import ConfigError, known
 from ascon_hls.spec.parameters import PARAMETERS, SPECS, Parameters
 
@@ -34,7 +34,7 @@ class Config(Parameters):
 
     def _nearest_preset(self) -> tuple[str, dict[str, str]]:
         # Only the same front end's presets count, so a new front end renames no build.
-        candidates = ((name, self.differences(ALL_PRESETS[name])) for name in self.front_end.presets)
+        candidates = ((name, self.differences(PRESETS[name])) for name in self.front_end.presets)
         name, overrides = min(candidates, key=lambda found: (len(found[1]), "algorithms" in found[1]))
         return name, {key: SPECS[key].spell(value) for key, value in overrides.items()}
 
@@ -67,13 +67,17 @@ def _read(overrides: Mapping[str, object]) -> dict[str, Any]:
 
 
 #: The presets of every front end.
-ALL_PRESETS: Mapping[str, Config] = {
+PRESETS: Mapping[str, Config] = {
     name: Config(front=front.name, **_read(changes))
     for front in FRONTS.values()
     for name, changes in front.presets.items()
 }
-#: The presets of the front end `frames`. Programs loop over these and expect each to run on every engine.
-PRESETS: Mapping[str, Config] = {name: ALL_PRESETS[name] for name in FRAMES.presets}
+
+
+def presets_of(front: str) -> Mapping[str, Config]:
+    return {name: PRESETS[name] for name in FRONTS[front].presets}
+
+
 DEFAULT = "all"
 
 
@@ -93,4 +97,4 @@ def parse(text: str | Config) -> Config:
         if key in overrides:
             raise ConfigError(f"{key} is given twice")
         overrides[key] = value if equals else "true"
-    return ALL_PRESETS[known(preset, ALL_PRESETS, "preset")].replace(**overrides)
+    return PRESETS[known(preset, PRESETS, "preset")].replace(**overrides)

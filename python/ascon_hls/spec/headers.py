@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 
 from ascon_hls.spec import identity, instructions, known_answers, mmio_texts
 from ascon_hls.spec.kinds import Bits
-from ascon_hls.spec.parameters import SPECS
 from ascon_hls.spec.variants import FULL_ROUNDS, TABLE, VARIANTS, Mode
 
 FOLDER = "hls/ascon/spec"
@@ -181,14 +180,6 @@ def _built() -> str:
         for name, bits in identity.FIELDS.items()
     )
     return f"""\
-// An ascon_config.hpp from an earlier release lacks the newer parameters. Lookup then finds these.
-namespace config {{
-namespace defaults {{
-{_lines(spec.declaration(spec.default) for spec in SPECS.values())}
-}}  // namespace defaults
-using namespace defaults;
-}}  // namespace config
-
 constexpr wire::Identity built_identity{{
 {_lines(members, 4)}
 }};"""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ascon_hls.spec import mmio
 
-MANUAL = "docs/mmio-registers.md"
+MANUAL = "docs/cores/mmio-registers.md"
 
 _ORIGIN = "Generated from python/ascon_hls/spec/mmio.py. Change that, and run `make spec`."
 _CONSTANTS = {"MAGIC": mmio.MAGIC, "VERSION": mmio.VERSION, "MAX_CUSTOMIZATION": mmio.MAX_CUSTOMIZATION}

@@ -7,7 +7,7 @@ import operator
 from pathlib import Path
 
 from ascon_hls.spec import firmware, headers, mmio_texts
-from ascon_hls.spec.config import ALL_PRESETS, parse
+from ascon_hls.spec.config import PRESETS, parse
 from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.spec.names import ConfigError
 
@@ -30,7 +30,7 @@ def main() -> None:
     elif arguments.linted:
         print(*(name for front in FRONTS.values() for name in front.linted))
     elif arguments.config is None:
-        print(";".join(name for name, config in ALL_PRESETS.items() if config.front_end.native_model))
+        print(";".join(name for name, config in PRESETS.items() if config.front_end.native_model))
     else:
         try:
             config = parse(arguments.config)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ascon_hls import released, rtl, text
+from ascon_hls import rtl, text
 from ascon_hls.config import Config
 from ascon_hls.toolchain import cache, tools
 
@@ -17,9 +17,6 @@ TIME_LIMIT = 1800.0
 
 _RUN_YOSYS = "from pyosys import libyosys as ys; ys.run_pass('script script.ys', ys.Design())"
 _MFS_STALLS_FROM_UNROLL = 4
-
-released.share(__name__, "ascon_hls.targets.ultrascale", "Area", "synthesize")
-released.share(__name__, "ascon_hls.targets.ecp5", "Routed", "route")
 
 
 def yosys_version() -> str:

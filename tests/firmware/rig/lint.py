@@ -15,7 +15,7 @@ from firmware.rig.machine import FIRMWARE, RIG, RUNNER, SIMULATORS
 
 def _runs(folder: Path) -> Iterator[tuple[list[Path], list[str]]]:
     source = FIRMWARE / "src"
-    backends, programs = source / "backends", sorted((RIG.parents[1] / "cvxif").glob("*.c"))
+    backends, programs = source / "backends", sorted((RIG.parents[1] / "front/cvxif").glob("*.c"))
     c99 = ["-std=c99", f"-I{source}"]
     yield [*source.glob("*.c"), backends / "portable.c", RUNNER, SIMULATORS / "simavr.c"], c99
     yield [backends / "avr.c"], [*c99, "--target=avr", "-mmcu=atmega2560", "-D__AVR_HAVE_MUL__", "-ffreestanding"]

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <deque>
 
-#include "ascon/variants.hpp"
+#include "ascon/cipher/variants.hpp"
 #include "harness.hpp"
 
 namespace {

@@ -3,7 +3,7 @@
 //     s_axis -> sequencer -> work register -> datapath -> replier -> m_axis
 #pragma once
 
-#include "../../datapath/choice.hpp"
+#include "../../datapath/block/choice.hpp"
 #include "reply.hpp"
 #include "sequencer.hpp"
 

@@ -1,7 +1,7 @@
-// Which frames docs/wire-format.md allows, and in which order.
+// Which frames docs/cores/frames.md allows, and in which order.
 #pragma once
 
-#include "../../mode/job.hpp"
+#include "../../mode/block/job.hpp"
 #include "schedule.hpp"
 #include "wire.hpp"
 

@@ -1,7 +1,7 @@
 // The output side: cuts each result to length, keeps the verdict on a tag, and builds status beats.
 #pragma once
 
-#include "../../mode/verdict.hpp"
+#include "../../mode/block/verdict.hpp"
 #include "../../spec/built.hpp"
 #include "wire.hpp"
 

@@ -2,7 +2,7 @@
 // The kernel and the host codec both follow these rules, so the chip needs no packet buffer.
 #pragma once
 
-#include "../../mode/phase.hpp"
+#include "../../mode/block/phase.hpp"
 #include "wire.hpp"
 
 namespace ascon {

@@ -2,7 +2,7 @@
 // It never looks at a key or at a message, so clock counts depend on lengths only.
 #pragma once
 
-#include "../../mode/job.hpp"
+#include "../../mode/block/job.hpp"
 #include "grammar.hpp"
 #include "reply.hpp"
 #include "schedule.hpp"

@@ -1,4 +1,4 @@
-// The wire format, shared by the kernel and the host codec. docs/wire-format.md specifies it.
+// The wire format, shared by the kernel and the host codec. docs/cores/frames.md specifies it.
 #pragma once
 
 #include <stdint.h>

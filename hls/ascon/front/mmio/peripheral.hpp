@@ -1,9 +1,9 @@
 // The peripheral behind its bus: it refuses an access, or has it carried out, and answers in the next clock.
 //
-//     access -> registers.hpp -> mode/word_job.hpp -> datapath -> answer
+//     access -> registers.hpp -> mode/word/job.hpp -> datapath -> answer
 #pragma once
 
-#include "../../datapath/word_choice.hpp"
+#include "../../datapath/word/choice.hpp"
 #include "registers.hpp"
 
 namespace ascon {

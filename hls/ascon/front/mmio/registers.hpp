@@ -1,7 +1,7 @@
-// What an access to the register window means, whichever bus it came over. docs/mmio.md is the manual.
+// What an access to the register window means, whichever bus it came over. docs/cores/mmio.md is the manual.
 #pragma once
 
-#include "../../mode/word_job.hpp"
+#include "../../mode/word/job.hpp"
 #include "../../spec/mmio.hpp"
 
 namespace ascon {

@@ -1,4 +1,4 @@
-// The records of the packet engine, shared by the kernel and the hosts. docs/packet-format.md specifies them.
+// The records of the packet engine, shared by the kernel and the hosts. docs/cores/packet.md specifies them.
 #pragma once
 
 #include <stdint.h>

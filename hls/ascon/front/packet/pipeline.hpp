@@ -3,8 +3,8 @@
 //     inbox -> splice -> rotate -> command -> datapath -> answer -> rotate -> splice -> outbox
 #pragma once
 
-#include "../../datapath/choice.hpp"
-#include "../../mode/verdict.hpp"
+#include "../../datapath/block/choice.hpp"
+#include "../../mode/block/verdict.hpp"
 #include "aligner.hpp"
 #include "scheduler.hpp"
 

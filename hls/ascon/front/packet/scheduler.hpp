@@ -3,7 +3,7 @@
 // Nothing here sees a key or a byte of data, so clock counts depend on lengths only.
 #pragma once
 
-#include "../../mode/held_key.hpp"
+#include "../../mode/block/held_key.hpp"
 #include "delay.hpp"
 #include "memories.hpp"
 

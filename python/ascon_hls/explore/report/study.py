@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from ascon_hls import targets
-from ascon_hls.config import ALL_PRESETS, Config
+from ascon_hls.config import PRESETS, Config
 from ascon_hls.explore.sweep import results
 from ascon_hls.explore.sweep.results import LONG, Implementation, Load, Operation, Point, Size, Skipped
 from ascon_hls.targets.interface import Target
@@ -56,7 +56,7 @@ class Entry:
 
     @property
     def is_preset(self) -> bool:
-        return self.name in ALL_PRESETS
+        return self.name in PRESETS
 
     def sustained(self, operation: Operation) -> Load | None:
         """A long message, or on a ring, which one message cannot fill, a batch of full-size packets.
@@ -145,7 +145,7 @@ class Study:
     def groups(self) -> list[Group]:
         """Each configuration once per group, at its highest met clock. What missed timing is in none."""
         names = sorted({point.task.config for point in self.points})
-        presets = [name for name in ALL_PRESETS if name in names]
+        presets = [name for name in PRESETS if name in names]
         styles = {name: style for style, name in enumerate(dict.fromkeys([*presets, *names]))}
         ranks = {name: rank for rank, name in enumerate(targets.TARGETS)}
         best: dict[tuple[str, str, str, int, str, bool], dict[str, Entry]] = {}

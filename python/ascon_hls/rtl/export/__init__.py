@@ -1,6 +1,6 @@
 """What `ascon-hls rtl` writes: a core's Verilog, and all that an integrator needs beside it.
 
-Each front end has a module here under its own name. docs/export.md says what that supplies.
+Each front end has a module here under its own name. docs/build/verilog.md says what that supplies.
 """
 
 from __future__ import annotations

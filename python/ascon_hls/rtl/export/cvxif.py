@@ -1,4 +1,4 @@
-"""The constants and the bench of the `cvxif` front end, after docs/processors.md."""
+"""The constants and the bench of the `cvxif` front end, after docs/use/firmware.md."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ascon_hls.rtl.export.parts import Constants, Field, packed, prefixed, words
 from ascon_hls.spec import instructions, known_answers
 from ascon_hls.spec.variants import FULL_ROUNDS, NIST_VARIANTS, Variant, variant
 
-PAGE = "processors.md"
+PAGE = "cores/cvxif.md"
 BENCH = "instructions.v.j2"
 
 _FUNCT7 = 25

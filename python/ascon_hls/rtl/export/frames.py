@@ -1,4 +1,4 @@
-"""The constants and the bench of the `frames` front end, after docs/wire-format.md."""
+"""The constants and the bench of the `frames` front end, after docs/cores/frames.md."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ascon_hls.rtl.export.parts import Beat, Constants, Field, Stream, forged, n
 from ascon_hls.spec import identity, known_answers
 from ascon_hls.spec.variants import Mode, Variant, variant
 
-PAGE = "wire-format.md"
+PAGE = "cores/frames.md"
 BENCH = "streams.v.j2"
 
 _VERSION = 1

@@ -1,4 +1,4 @@
-"""The constants and the bench of the `mmio` front end, after docs/mmio.md."""
+"""The constants and the bench of the `mmio` front end, after docs/cores/mmio.md."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ascon_hls.rtl.export.parts import Constants, Field, forged, number, variant
 from ascon_hls.spec import known_answers, mmio
 from ascon_hls.spec.variants import Mode, Variant, variant
 
-PAGE = "mmio.md"
+PAGE = "cores/mmio.md"
 BENCH = "registers.v.j2"
 
 #: Clocks for one access. It can wait for several permutations of the slowest datapath.

@@ -1,4 +1,4 @@
-"""The constants and the bench of the `packet` front end, after docs/packet-format.md."""
+"""The constants and the bench of the `packet` front end, after docs/cores/packet.md."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ascon_hls.rtl.export.parts import Beat, Constants, Field, Stream, forged, n
 from ascon_hls.spec import known_answers
 from ascon_hls.spec.variants import Mode, variant
 
-PAGE = "packet-format.md"
+PAGE = "cores/packet.md"
 BENCH = "streams.v.j2"
 
 _VERSION = 1

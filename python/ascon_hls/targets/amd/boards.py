@@ -123,7 +123,9 @@ def board(name: str, file: Path | None = None) -> Board:
     for found in boards.values():
         if _plain(found.name) == _plain(name):
             return found
-    raise ValueError(f"unknown board {name!r}; choose from {', '.join(boards)}, or see docs/overlay.md to add your own")
+    raise ValueError(
+        f"unknown board {name!r}; choose from {', '.join(boards)}, or see docs/build/boards.md to add your own"
+    )
 
 
 def part(name: str, file: Path | None = None) -> str:

@@ -111,7 +111,7 @@ def _xclbin(request: _Request) -> str:
     require_streams(config, "xclbin")
     if xpfm is None:
         platform = request.wording.setting("platform")
-        raise ValueError(f"set {platform} to the path of a .xpfm file; docs/xclbin.md says where to get one")
+        raise ValueError(f"set {platform} to the path of a .xpfm file; docs/build/boards.md says where to get one")
     folder = request.folder(xpfm.stem, config.slug, options.rtl, *_clock_names(mhz, core_mhz))
     part, device_tree = request.text("part"), request.path("dtbo")
     build = xclbin.link(config, xpfm, folder, options, mhz=mhz, core_mhz=core_mhz, part=part, device_tree=device_tree)

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "ascon/codec/bytes.hpp"
-#include "ascon/wire.hpp"
+#include "ascon/front/frames/wire.hpp"
 
 namespace ascon::codec {
 

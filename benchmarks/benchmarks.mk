@@ -1,0 +1,26 @@
+# Sweeps, the project's targets and the figures in docs/: see docs/build/measuring.md.
+SWEEP := $(BUILD)/sweep
+SUBJECTS := $(or $(ONLY),$(sort $(basename $(notdir $(wildcard benchmarks/subjects/[a-z]*.py)))))
+BENCHMARK = PYTHONPATH=tests $(PYTHON) -m benchmarks $(SWEEP) --build $(BUILD) --subjects $(SUBJECTS)
+
+# What has to be built before a subject is measured.
+NEEDS_core := run-sweep
+NEEDS_host := host bench-codec
+NEEDS_arrays := bench-packets
+NEEDS_processors := bearssl-packages
+
+.PHONY: run-sweep sweep bench results
+
+run-sweep: packages venv
+	$(PYTHON) -m ascon_hls sweep -o $(SWEEP) --retry-failed
+
+sweep: run-sweep ## Measure the default design space, and write build/sweep/report/report.html
+	$(PYTHON) -m ascon_hls report $(SWEEP)
+
+bench results: packages venv $(foreach subject,$(SUBJECTS),$(NEEDS_$(subject)))
+
+bench: ## Set every target beside its figure and the peers', and fail on a miss; ONLY=core for one subject
+	$(BENCHMARK)
+
+results: ## As bench, and also write docs/results.md, its pictures and data, and the README's figures
+	$(BENCHMARK) --docs docs

@@ -1,4 +1,0 @@
-// An earlier path of this header.
-#pragma once
-
-#include "front/frames/reply.hpp"

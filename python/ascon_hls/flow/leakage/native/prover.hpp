@@ -1,4 +1,0 @@
-// The earlier path of this header, which the tests of the first release include.
-#pragma once
-
-#include "../../../leakage/native/prover.hpp"
