@@ -5,7 +5,11 @@ source settings.tcl
 source $::setting(scripts)/common.tcl
 
 set folder [file normalize $::setting(folder)]
-set cflags [string trim "-std=c++14 -I[file normalize $::setting(include)] $::setting(defines)"]
+set cflags -std=c++14
+foreach path $::setting(include) {
+    append cflags " -I[file normalize $path]"
+}
+set cflags [string trim "$cflags $::setting(defines)"]
 
 open_project -reset project
 set_top $::setting(top)

@@ -1,6 +1,6 @@
 # Builds the overlay for a board, from the block design to the bitstream and its reports.
 source settings.tcl
-foreach script {common block_design packet_design reports} {
+foreach script [list common block_design $setting(front)_design reports] {
     source $setting(scripts)/$script.tcl
 }
 
@@ -16,8 +16,7 @@ set_property board_part [lindex $boards end] [current_project]
 set_property ip_repo_paths [list $setting(ip)] [current_project]
 update_ip_catalog
 
-set create [dict get {frames create_overlay_design packet create_packet_design} $setting(front)]
-$create system $setting(vendor):$setting(library):$setting(top) $setting(mhz) $setting(core_mhz)
+create_design system $setting(vendor):$setting(library):$setting(top) $setting(mhz) $setting(core_mhz)
 foreach {fact name} {clock_mhz ACT_FREQMHZ divisor0 DIVISOR0 divisor1 DIVISOR1} {
     lappend clock_facts $fact [get_property CONFIG.PSU__CRL_APB__PL0_REF_CTRL__$name [get_bd_cells ps]]
 }

@@ -1,4 +1,4 @@
-# The overlay of the packet engine, from the parts in block_design.tcl. The driver finds the cells by these names.
+# The overlay of the packet core, from the parts in block_design.tcl. The driver finds the cells by these names.
 #
 #   HP1 <-  ascon/key_dma     -> s_key
 #   HP1 <-> ascon/record_dma  -> s_descriptor, <- m_result
@@ -6,7 +6,7 @@
 #           ascon/reset_gpio  -> ap_rst_n
 #
 # Records have a memory port of their own, because with short packets they are a third of the traffic.
-# The engine has no abort. The driver empties it by holding it in reset while it resets the DMAs.
+# The core has no abort. The driver empties it by holding it in reset while it resets the DMAs.
 
 # Each stream: its FIFO if the core has a clock of its own, its two ends, its bytes, and whether it has TKEEP and TLAST.
 set packet_streams {
@@ -47,7 +47,7 @@ proc connect_streams_through_fifos {} {
     return $fifos
 }
 
-proc create_packet_design {name core_ip mhz {core_mhz ""}} {
+proc create_design {name core_ip mhz {core_mhz ""}} {
     create_bd_design $name
     add_processor $mhz
     configure [get_bd_cells ps] {PSU__USE__S_AXI_GP3 1}

@@ -70,7 +70,7 @@ def _loads() -> Iterator[tuple[str, int, list[int]]]:
 
 def _counts(preset: str) -> dict[str, Count]:
     config = parse(preset)
-    with measure.METERS[config.front].open(config) as device:
+    with measure.meter(config.front).open(config) as device:
         return {
             name: Count(
                 packets=len(sizes),

@@ -7,7 +7,7 @@
 #include <limits>
 #include <memory>
 
-#include "mover_report.hpp"
+#include "movers/mover_report.hpp"
 #include "transport/xrt_resources.hpp"
 
 namespace ascon::host {

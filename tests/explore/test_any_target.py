@@ -107,7 +107,7 @@ def test_a_front_end_with_short_messages_only(monkeypatch, tmp_path):
         def longest(self, config, variant):
             return 2048
 
-    monkeypatch.setitem(measure.METERS, "frames", Buffered())
+    monkeypatch.setattr(measure, "meter", lambda front: Buffered())
     point = synthetic.point("compact", message_bytes=(16, 64, 1536, 4096))
     with Buffered().open(point.config) as device:
         stages._simulate(point, device)

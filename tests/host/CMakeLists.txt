@@ -13,4 +13,4 @@ set_target_properties(library_test PROPERTIES UNITY_BUILD ON)
 
 # The tests are built without optimization, which is quickest, apart from where their time goes.
 target_compile_options(ascon_model PRIVATE -O2)
-set_source_files_properties("${root}/kernels/s2mm.cpp" DIRECTORY driver PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties("${root}/kernels/movers/s2mm.cpp" DIRECTORY driver PROPERTIES COMPILE_OPTIONS -O1)

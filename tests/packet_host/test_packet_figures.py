@@ -22,7 +22,7 @@ def stored():
 
 @pytest.mark.parametrize("preset", packet.PAIRS)
 def test_the_published_counts_are_those_of_the_rtl(stored, preset):
-    with measure.METERS["packet"].open(parse(preset)) as device:
+    with measure.meter("packet").open(parse(preset)) as device:
         for load in (packet.SHORT, packet.SHORT_WITH_HEADER):
             count = stored.counts[preset][load]
             assert measure.count(device, AEAD, [64], count.header_bytes) == count.clocks_alone

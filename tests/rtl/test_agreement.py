@@ -73,4 +73,7 @@ def test_the_top_runs_with_amds_headers(tmp_path):
     request, reply = record("all", 56)[-1]
     # hls4ml has no ap_axi_sdata.h, so that one is the stand-in, over AMD's ap_uint.
     include = [amd, STANDIN, sources.root() / "hls", tmp_path]
-    assert run_natively(tmp_path, sources.root() / "kernels/ascon_core.cpp", "ascon_core", include, request) == reply
+    assert (
+        run_natively(tmp_path, sources.root() / "kernels/frames/ascon_core.cpp", "ascon_core", include, request)
+        == reply
+    )

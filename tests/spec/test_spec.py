@@ -68,8 +68,8 @@ def test_no_two_fields_of_the_identity_share_a_bit():
 
 @pytest.mark.parametrize("front", FRONTS.values(), ids=FRONTS)
 def test_a_front_end_names_what_exists(front):
-    assert f" {front.top}(" in (ROOT / front.source).read_text()
-    assert front.native_model is None or (ROOT / front.native_model).is_file()
+    assert all(f" {name}(" in (ROOT / front.source).read_text() for name in front.wrapped or [front.top])
+    assert all((ROOT / name).is_file() for name in (front.wrapper, front.bench, front.native_model) if name)
     assert set(front.parameters) <= set(PARAMETERS)
     assert {parse(text).front for text in (*front.presets, *front.linted)} == {front.name}
     assert [str(PRESETS[name]) for name in front.presets] == list(front.presets)
@@ -80,10 +80,11 @@ def test_a_new_front_end_takes_one_entry_and_its_parameter_one_line(tmp_path):
     shutil.copytree(package / "spec", tmp_path / "spec")
     shutil.copy(package / "config.py", tmp_path)
     with (tmp_path / "spec/fronts.py").open("a") as fronts:
-        fronts.write('FRONTS["new"] = Front("new", "top", "new.cpp", None, ("depth",), True, {"new": {}}, ())\n')
+        fronts.write('FRONTS["new"] = Front(name="new", top="top", source="new.cpp", parameters=("depth",), ')
+        fronts.write('presets={"new": {}}, linted=())\n')
     parameters = tmp_path / "spec/parameters.py"
     line = "    depth: int = _parameter(Number, 4, (4, 8))\n"
-    text = parameters.read_text().replace('"cvxif"', '"cvxif", "new"')
+    text = parameters.read_text()
     parameters.write_text(text.replace("\n    @property", f"{line}\n    @property", 1))
 
     def script(*arguments):

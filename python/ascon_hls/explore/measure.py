@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
+import pkgutil
 import random
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from ascon_hls.config import AEAD_VARIANTS, Config, parse
 from ascon_hls.explore.packet_ports import PacketPorts
 from ascon_hls.rtl.verilate import front_of, rtl_model, verilator_version
 from ascon_hls.spec import variants as spec
+from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.records import SIZES
 
 SHORT_MESSAGES = SIZES
@@ -26,7 +27,7 @@ CLOCK_BUDGET = 600_000
 
 
 class Meter:
-    """How a front end's clocks are counted. One that needs another way gets a subclass in `METERS`."""
+    """How a front end's clocks are counted. One that needs another way names a subclass in spec/fronts.py."""
 
     def open(self, config: Config | None, verilog: Path | None = None) -> ascon_hls.Device:
         """The core in RTL simulation. Of a device, only `config`, `run`, `cycles` and `with` are used."""
@@ -49,12 +50,13 @@ class PacketMeter(Meter):
         return config.max_packet
 
 
-#: By front end.
-METERS: defaultdict[str, Meter] = defaultdict(Meter, packet=PacketMeter())
+def meter(front: str) -> Meter:
+    made: Meter = pkgutil.resolve_name(FRONTS[front].meter)()
+    return made
 
 
 def fits(device: ascon_hls.Device, variant: str, size: int) -> bool:
-    return size <= METERS[device.config.front].longest(device.config, variant)
+    return size <= meter(device.config.front).longest(device.config, variant)
 
 
 def count(device: ascon_hls.Device, variant: str, sizes: Sequence[int], header: int = 0) -> int:
@@ -124,9 +126,9 @@ def clocks(design: Config | str | Path) -> dict[str, Any]:
     `variant`, which the batches use, is the build's first AEAD, or failing that its first variant.
     """
     if isinstance(design, Path):
-        device = METERS[front_of(design)].open(None, design)
+        device = meter(front_of(design)).open(None, design)
     else:
-        device = METERS[parse(design).front].open(parse(design))
+        device = meter(parse(design).front).open(parse(design))
     with device:
         names = device.config.algorithms
         main = next((name for name in names if name in AEAD_VARIANTS), names[0])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
+import string
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -13,9 +15,7 @@ from ascon_hls.rtl.lower.writer import without_remarks
 from ascon_hls.text import read_text
 from ascon_hls.toolchain import cache, sources, tools
 
-TOP = "ascon_core"
 MAX_NAME_LENGTH = 100
-_STREAM_PORTS = ("ap_clk", "s_axis_TDATA", "m_axis_TDATA")
 _MARK = "// Lowered by ascon-hls"
 _HEADER = """\
 {mark} {version} from {source}. Change the source, not this file.
@@ -38,15 +38,22 @@ def verilog(config: Config | str, source_root: Path | None = None) -> Path:
         (source_root if source_root and (source_root / name).is_dir() else sources.root()).absolute() / name
         for name in ("hls", "kernels")
     )
-    top, source, version = config.front_end.top, config.front_end.source, tools.package_version("ascon-hls")
+    front, version = config.front_end, tools.package_version("ascon-hls")
+    top, source = front.top, front.source
     design = config.header(), hls, kernels
 
     def build(folder: Path) -> None:
         (folder / "ascon_config.hpp").write_text(config.header())
         include, roots = [folder, hls, kernels / "standin"], [folder, hls.parent, kernels.parent]
-        module = lower.lower(kernels.parent / source, top, include=include, roots=roots, trim=True)
+        modules = [
+            lower.lower(kernels.parent / source, function, include=include, roots=roots, trim=True)
+            for function in front.wrapped or [top]
+        ]
+        if front.wrapper:
+            wrapper = string.Template((kernels.parent / front.wrapper).read_text())
+            modules.append(wrapper.safe_substitute(dataclasses.asdict(config)))
         facts = {"version": version, "source": source, "config": config, "digest": cache.key(design)}
-        (folder / f"{top}.v").write_text(_HEADER.format(mark=_MARK, **facts) + module)
+        (folder / f"{top}.v").write_text(_HEADER.format(mark=_MARK, **facts) + "\n".join(modules))
 
     translator = Path(lower.__file__).parent, Path(__file__), lower.clang_version(), version
     return cache.entry(f"verilog-{config.slug}", (top, *design, *translator), build) / f"{top}.v"
@@ -62,12 +69,13 @@ def check_name(name: str) -> None:
 
 
 def renamed(lowered: Path, name: str) -> str:
-    """The text of a lowered file, with another name for its module."""
+    """The text of a lowered file, with another name for its modules."""
     check_name(name)
     text = lowered.read_text()
     if re.search(rf"\b(?:wire|reg|integer) (?:\[\S+ )?{name}\b", re.sub(r"//.*", "", text)):
         raise ValueError(f"{name!r} cannot name the module: one of its signals has that name")
-    return text.replace(f"\nmodule {lowered.stem} (", f"\nmodule {name} (")
+    # The name of every module starts with the top's, and starts a line or follows `module` wherever it stands.
+    return re.sub(rf"^(module | *){lowered.stem}", rf"\g<1>{name}", text, flags=re.MULTILINE)
 
 
 def logic_only(file: Path) -> Path:
@@ -95,7 +103,7 @@ def verilog_files(design: Config | str | Path) -> list[Path]:
     return files
 
 
-def top_module(files: Iterable[Path], ports: Sequence[str] = _STREAM_PORTS) -> str:
+def top_module(files: Iterable[Path], ports: Sequence[str] = ("ap_clk",)) -> str:
     """The module that has these ports and that no other module instantiates."""
     text = re.sub(r"//[^\n]*|/\*.*?\*/", " ", "\n".join(map(read_text, files)), flags=re.S)
     modules = dict(re.findall(r"\bmodule\s+(\w+)(.*?)\bendmodule\b", text, re.S))

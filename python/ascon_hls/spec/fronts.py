@@ -6,33 +6,54 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Front:
+    """Files are named by their paths in the repository."""
+
     #: The value of the parameter `front`.
     name: str
-    #: The top function, and so the Verilog module.
+    #: The Verilog module. Unless there is a wrapper, it is also the top function.
     top: str
-    #: The file that defines the top function, as a path in the repository.
+    #: The file that defines the top functions.
     source: str
+    #: For a core with several clocks: a top function for each, whose name starts with `top`, and the Verilog that
+    #: joins them. In that file, ${name} stands for the value of a parameter. Vitis HLS cannot build such a core.
+    wrapped: tuple[str, ...] = ()
+    wrapper: str | None = None
+    #: The C test bench. That of a top with plain ports also judges Vitis's Verilog, so it stalls every handshake.
+    bench: str | None = None
     #: The file that puts the kernel behind a C interface for the engine "sim", if that engine can drive it.
-    native_model: str | None
+    native_model: str | None = None
+    #: The class that counts its clocks.
+    meter: str = "ascon_hls.explore.measure:Meter"
     #: The parameters that apply. All others must keep their defaults.
     parameters: tuple[str, ...]
-    #: Whether synthesis may use block RAM. If not, the figures count all storage as LUTs and flip-flops.
-    block_ram: bool
+    #: Whether it has RAMs. If not, the figures count all storage as LUTs and flip-flops.
+    block_ram: bool = False
+    #: Its `axis` ports, whose handshakes Vitis HLS makes.
+    streams: tuple[str, ...] = ()
+    #: The kernels of kernels/movers/ that feed it in an xclbin. With any, overlay/ has its _design.tcl and _link.cfg.
+    movers: tuple[str, ...] = ()
     #: Each preset, with the parameters that it changes.
     presets: Mapping[str, Mapping[str, object]]
     #: What `make lint` compiles. A build instantiates only its own datapath, so name one for each.
     linted: tuple[str, ...]
 
+    @property
+    def plain(self) -> bool:
+        """Whether its ports are `ap_none` wires, with the handshakes in the source."""
+        return not self.streams
+
 
 FRAMES = Front(
     name="frames",
     top="ascon_core",
-    source="kernels/ascon_core.cpp",
+    source="kernels/frames/ascon_core.cpp",
+    bench="kernels/frames/testbench.cpp",
     native_model="host/model/native.cpp",
     parameters=("algorithms", "unroll", "partition", "interleave", "masking", "order", "leveled", "guards", "gadget"),
-    block_ram=False,
+    streams=("s_axis", "m_axis"),
+    movers=("ascon_mm2s", "ascon_s2mm"),
     presets={
         "compact": {},
         "fast": {"unroll": 2},
@@ -51,10 +72,13 @@ FRAMES = Front(
 PACKET = Front(
     name="packet",
     top="ascon_packet",
-    source="kernels/ascon_packet.cpp",
+    source="kernels/packet/ascon_packet.cpp",
+    bench="kernels/packet/packet_testbench.cpp",
     native_model="host/model/packet_native.cpp",
     parameters=("algorithms", "unroll", "interleave", "max_packet", "key_slots"),
     block_ram=True,
+    meter="ascon_hls.explore.measure:PacketMeter",
+    movers=("ascon_mm2s", "ascon_s2mm", "ascon_keys", "ascon_descriptors", "ascon_results"),
     presets={"packet": {}, "packet8": {"interleave": 8}},
     linted=("packet", "packet8,algorithms=nist"),
 )
@@ -62,10 +86,9 @@ PACKET = Front(
 CVXIF = Front(
     name="cvxif",
     top="ascon_cvxif",
-    source="kernels/ascon_cvxif.cpp",
-    native_model=None,
+    source="kernels/cvxif/ascon_cvxif.cpp",
+    bench="kernels/cvxif/cvxif_testbench.cpp",
     parameters=("algorithms", "unit"),
-    block_ram=False,
     presets={"cvxif": {"algorithms": "all"}, "cvxif-bru": {"algorithms": "all", "unit": "rotation"}},
     linted=("cvxif", "cvxif-bru"),
 )
@@ -73,10 +96,10 @@ CVXIF = Front(
 MMIO = Front(
     name="mmio",
     top="ascon_mmio",
-    source="kernels/ascon_mmio.cpp",
+    source="kernels/mmio/ascon_mmio.cpp",
+    bench="kernels/mmio/mmio_testbench.cpp",
     native_model="host/model/mmio_native.cpp",
     parameters=("algorithms", "bus", "datapath", "masking", "order"),
-    block_ram=False,
     presets={
         "mmio": {},
         "mmio-alu": {"datapath": "alu"},
@@ -86,4 +109,5 @@ MMIO = Front(
     linted=("mmio,algorithms=nist,bus=axi-lite", "mmio-ti-serial"),
 )
 
+#: A front end's place here is its number in a core's identity, so a new one goes at the end.
 FRONTS = {front.name: front for front in (FRAMES, PACKET, MMIO, CVXIF)}

@@ -22,7 +22,7 @@ MAX_ORDER = 5
 MAX_PACKETS = range(32, 16000 + 1)
 KEY_SLOTS = range(1, 256 + 1)
 
-_FRONT_BITS = Bits(14, 0, 4, member="front_end", enum="FrontEnd", names=("frames", "packet", "mmio", "cvxif"))
+_FRONT_BITS = Bits(14, 0, 4, member="front_end", enum="FrontEnd", names=tuple(FRONTS))
 _DATAPATH_BITS = Bits(14, 4, 4, enum="DatapathKind", names=DATAPATHS)
 
 

@@ -10,7 +10,7 @@ _CHECKOUT = _PACKAGE.parents[1]
 
 def in_checkout() -> bool:
     """Whether the package runs from a work tree, whose sources can change."""
-    return _PACKAGE.parent.name == "python" and (_CHECKOUT / "kernels" / "ascon_core.cpp").is_file()
+    return _PACKAGE.parent.name == "python" and (_CHECKOUT / "kernels" / "hls.tcl").is_file()
 
 
 def root() -> Path:

@@ -190,7 +190,7 @@ def test_a_malformed_job_leaves_its_neighbours_in_a_ring_unharmed():
 
 def test_a_beat_with_a_gap_in_tkeep_is_malformed(tmp_path):
     kernels = ROOT / "kernels"
-    top = build(tmp_path, "run_top.cpp", "compact", f"-I{kernels / 'standin'}", kernels / "ascon_core.cpp")
+    top = build(tmp_path, "run_top.cpp", "compact", f"-I{kernels / 'standin'}", kernels / "frames/ascon_core.cpp")
     beats = beats_of(framed(JOB)) + status()
 
     def run(keeps):

@@ -16,7 +16,7 @@ list(TRANSFORM entries REPLACE "\n(.+)" "PROVIDE(\\1 = test_board_unsupported)")
 file(CONFIGURE OUTPUT unsupported.ld CONTENT "@entries@;\n" @ONLY)
 
 add_library(test_driver SHARED core.cpp driver.cpp fabric.cpp mover_runs.cpp ${members}
-    "${root}/kernels/mm2s.cpp" "${root}/kernels/record_movers.cpp" "${root}/kernels/s2mm.cpp")
+    "${root}/kernels/movers/mm2s.cpp" "${root}/kernels/movers/record_movers.cpp" "${root}/kernels/movers/s2mm.cpp")
 target_include_directories(test_driver PRIVATE "${root}/host" "${root}/kernels" "${root}/kernels/standin")
 target_compile_options(test_driver PRIVATE -Wno-unknown-pragmas -Wno-unused-label)
 target_link_libraries(test_driver PRIVATE

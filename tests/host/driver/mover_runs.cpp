@@ -4,7 +4,7 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "record_movers.hpp"
+#include "movers/record_movers.hpp"
 
 namespace test_board {
 namespace {

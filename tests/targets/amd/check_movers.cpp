@@ -6,7 +6,7 @@
 #include <exception>
 #include <vector>
 
-#include "record_movers.hpp"
+#include "movers/record_movers.hpp"
 
 namespace {
 

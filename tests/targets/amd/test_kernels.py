@@ -21,7 +21,7 @@ def compile_and_run(folder, *arguments):
 
 
 def check_movers(folder, *flags):
-    sources = [Path(__file__).with_name("check_movers.cpp"), *(KERNELS / name for name in MOVER_SOURCES)]
+    sources = [Path(__file__).with_name("check_movers.cpp"), *(KERNELS / "movers" / name for name in MOVER_SOURCES)]
     result = compile_and_run(folder, *flags, f"-I{KERNELS}", *sources)
     assert (result.returncode, result.stdout) == (0, "ok\n"), result.stdout + result.stderr
 
@@ -36,8 +36,8 @@ def test_movers_work_with_amds_headers(tmp_path, amd_headers):
 
 def run_bench(folder, text, hls=ROOT / "hls"):
     (folder / "ascon_config.hpp").write_text(config.parse(text).header())
-    includes = (f"-I{path}" for path in (folder, hls, STANDIN))
-    return compile_and_run(folder, *includes, KERNELS / "testbench.cpp", KERNELS / "ascon_core.cpp")
+    includes = (f"-I{path}" for path in (folder, hls, KERNELS, STANDIN))
+    return compile_and_run(folder, *includes, *(KERNELS / "frames").glob("*.cpp"))
 
 
 QUICK = ["all", "nist,interleave=4", "masked2,algorithms=aead"]

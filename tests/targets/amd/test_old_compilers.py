@@ -12,13 +12,15 @@ from pathlib import Path
 
 import pytest
 from ascon_hls import config
+from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.amd import project
-from ascon_hls.targets.amd.tops import MOVERS, RECORD_MOVERS, top_of
+from ascon_hls.targets.amd.hls import MOVERS
 from support.shared import ROOT
 
 PREFIX = Path(os.environ.get("OLD_COMPILERS") or ROOT / "build" / "old-compilers")
 TARGET = "x86_64-conda-linux-gnu"
 KERNELS = ROOT / "kernels"
+FOR_VITIS = [name for name, preset in config.PRESETS.items() if preset.front_end.bench]
 
 # One worker runs them all, so that the headers are precompiled once.
 pytestmark = pytest.mark.xdist_group("old-compilers")
@@ -54,10 +56,10 @@ def compilers(amd_headers, tmp_path_factory):
 def test_no_top_is_left_out():
     definition = re.compile(r'extern "C" void (\w+)\([^)]*\)\s*\{')
     defined = {name for path in KERNELS.rglob("*.cpp") for name in definition.findall(path.read_text())}
-    assert defined == {top_of(preset).name for preset in config.PRESETS.values()} | {*MOVERS, *RECORD_MOVERS}
+    assert defined == {name for front in FRONTS.values() for name in front.wrapped or [front.top]} | {*MOVERS}
 
 
-@pytest.mark.parametrize("preset", [*config.PRESETS, "mmio,bus=axi-lite,algorithms=nist"])
+@pytest.mark.parametrize("preset", [*FOR_VITIS, "mmio,bus=axi-lite,algorithms=nist"])
 def test_a_presets_exported_sources_compile_and_pass_their_bench(compilers, tmp_path, preset):
     gcc, clang = compilers
     units = [path for path in project.write_sources(preset, tmp_path) if path.suffix == ".cpp"]
@@ -68,7 +70,7 @@ def test_a_presets_exported_sources_compile_and_pass_their_bench(compilers, tmp_
 
 def test_the_movers_compile_and_work(compilers, tmp_path):
     gcc, clang = compilers
-    movers = [KERNELS / name for name in {*MOVERS.values(), *RECORD_MOVERS.values()}]
+    movers = list((KERNELS / "movers").glob("*.cpp"))
     run(*clang, *movers)
     run(*gcc, f"-I{KERNELS}", *movers, Path(__file__).with_name("check_movers.cpp"), "-o", tmp_path / "check")
     assert run(tmp_path / "check") == "ok\n"

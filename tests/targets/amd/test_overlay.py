@@ -90,8 +90,8 @@ def test_property_and_pin_names_are_those_of_a_real_design(build, out):
     "dropped", [" core/ap_clk", " core/ap_rst_n", "core/m_axis dma/S_AXIS_S2MM", "PSU__USE__M_AXI_GP1 0"]
 )
 def test_an_open_pin_fails_the_build(build, checkout, dropped):
-    script = checkout / "overlay" / "block_design.tcl"
-    script.write_text(script.read_text().replace(dropped, ""))
+    for script in (checkout / "overlay").glob("*_design.tcl"):
+        script.write_text(script.read_text().replace(dropped, ""))
     assert "is not connected" in build("overlay", fails=True)
 
 

@@ -63,5 +63,5 @@ def test_the_xclbin_has_five_movers(build, amd, out, platform, source):
 
 def test_the_linker_joins_each_port_of_the_engine_once():
     header = rtl.verilog("packet").read_text().partition(");")[0]
-    joined = re.findall(r"ascon_packet_1\.(\w+)", (ROOT / "overlay" / "link_packet.cfg").read_text())
+    joined = re.findall(r"ascon_packet_1\.(\w+)", (ROOT / "overlay" / "packet_link.cfg").read_text())
     assert sorted(joined) == sorted(re.findall(r"(\w+)_TVALID", header))

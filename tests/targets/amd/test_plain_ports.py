@@ -7,14 +7,13 @@ import pytest
 from ascon_hls import config, rtl
 from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.amd import buses, verilog
-from ascon_hls.targets.amd.tops import top_of
 from targets.amd.amd_tools import call, calls
 
 OFFER = "RTL=open builds the same core without Vitis HLS\n"
 # The first preset of each front end.
 PRESETS = [next(iter(front.presets)) for front in FRONTS.values()]
-PLAIN = [name for name in PRESETS if top_of(config.parse(name)).plain]
-UNFED = [name for name in PRESETS if not top_of(config.parse(name)).movers]
+PLAIN = [name for name in PRESETS if (front := config.parse(name).front_end).plain and front.bench]
+UNFED = [name for name in PRESETS if not config.parse(name).front_end.movers]
 
 
 def declared(out):
@@ -76,7 +75,7 @@ def test_the_right_verilog_passes_its_bench_and_is_packaged(build, amd, out, pre
     build("ip", config=preset)
     assert "PASS" in (out / "work" / "bench" / "output.log").read_text()
     assert json.loads((out / "ascon.json").read_text())["known_answers"] == "passed"
-    top = top_of(config.parse(preset)).name
+    top = config.parse(preset).front_end.top
     assert call(out, top, "config_rtl") == ["-reset_level", "low"]
     assert (out / "ip" / "component.xml").read_text() == f"ascon_hls:hls:{top}_{preset}:1.0"
 

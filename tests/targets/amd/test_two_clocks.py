@@ -41,7 +41,7 @@ def test_one_clock_is_the_default(build, out):
 
 
 def test_a_reset_from_the_wrong_clock_fails_the_build(build, checkout):
-    script = checkout / "overlay" / "block_design.tcl"
+    script = checkout / "overlay" / "frames_design.tcl"
     script.write_text(
         script.read_text().replace("drive reset/peripheral_aresetn {to", "drive core_reset/peripheral_aresetn {to")
     )

@@ -46,10 +46,12 @@ def test_kernels_are_built_for_the_vitis_flow(build, out, platform):
 
 
 def test_the_link_connects_every_stream_argument_once():
-    declared = "".join((ROOT / "kernels" / name).read_text() for name in ("movers.hpp", "ascon_core.cpp"))
+    declared = "".join((ROOT / "kernels" / name).read_text() for name in ("movers/movers.hpp", "frames/ascon_core.cpp"))
     kernels = re.findall(r'extern "C" void (\w+)\(([^)]*)\)', declared)
     ports = [f"{name}_1.{port}" for name, arguments in kernels for port in re.findall(r"[sm]_axis", arguments)]
-    links = re.findall(r"stream_connect=(\S+\.m_axis):(\S+\.s_axis)", (ROOT / "overlay" / "link.cfg").read_text())
+    links = re.findall(
+        r"stream_connect=(\S+\.m_axis):(\S+\.s_axis)", (ROOT / "overlay" / "frames_link.cfg").read_text()
+    )
     assert sorted(port for link in links for port in link) == sorted(ports)
     assert all("ascon_core" in "".join(link) for link in links)
 

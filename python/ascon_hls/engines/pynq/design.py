@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ascon_hls.errors import SetupError
+from ascon_hls.spec.fronts import FRONTS
 
-CORE_TYPE = "ascon_hls:hls:ascon_core"  # `make ip` appends the configuration's name.
-CORE_TYPES = {"frames": CORE_TYPE, "packet": "ascon_hls:hls:ascon_packet"}
+#: `ascon-hls ip` appends the configuration's name to these.
+CORE_TYPES = {name: f"ascon_hls:hls:{front.top}" for name, front in FRONTS.items() if front.movers}
 #: The packet engine's DMAs, by the names of their cells: the width of their streams, and whether they receive too.
 PACKET_DMAS = {"dma": (128, True), "record_dma": (256, True), "key_dma": (256, False)}
 RESET_GPIO = "reset_gpio"

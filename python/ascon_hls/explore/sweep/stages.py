@@ -26,7 +26,7 @@ def run(point: Point, files: Path) -> Iterator[str]:
     request = Request(task, files, point.environment.model_dump_json() if point.environment else "")
     yield "known answers and clocks"
     design = targets.load(task.targets[0]).design(request)
-    with measure.METERS[design.config.front].open(design.config, design.folder) as device:
+    with measure.meter(design.config.front).open(design.config, design.folder) as device:
         _simulate(point, device)
     for name in task.targets:
         yield f"the target {name}"

@@ -12,7 +12,7 @@ from pathlib import Path
 from ascon_hls import rtl
 from ascon_hls.config import Config
 from ascon_hls.rtl import verilate
-from ascon_hls.targets.amd.tops import top_of
+from ascon_hls.targets.amd.hls import files_for_vitis
 from ascon_hls.targets.amd.workspace import Workspace
 from ascon_hls.toolchain import sources, tools
 
@@ -34,27 +34,28 @@ extern "C" __attribute__((visibility("default"))) void {name}({parameters}) {{
 
 def run(space: Workspace, config: Config, folder: Path) -> None:
     """Raises ToolError, with the bench's own message, unless the Verilog in `folder` passes."""
-    top, step, kernels = top_of(config), space.step(STEP), space.sources / "kernels"
+    step, kernels = space.step(STEP), space.sources / "kernels"
+    top, bench = (space.sources / path for path in files_for_vitis(config))
     standin = sources.root() / "kernels" / "standin"
     (step / "ascon_config.hpp").write_text(config.header())
     compiler = [
         *tools.compiler(),
         "-std=c++14",
         "-w",
-        *(f"-I{path}" for path in (step, space.sources / "hls", standin)),
+        *(f"-I{path}" for path in (step, space.sources / "hls", kernels, standin)),
     ]
 
     # The preprocessor first, as a top's ports may depend on the configuration.
-    source = tools.run("the C++ compiler", [*compiler, "-E", "-P", str(kernels / top.source)])
+    source = tools.run("the C++ compiler", [*compiler, "-E", "-P", str(top)])
     driver = step / "top" / "top.cpp"
     driver.parent.mkdir()
-    driver.write_text(_verilated_top(top.name, source))
+    driver.write_text(_verilated_top(config.front_end.top, source))
     for header in (standin / "ap_int.h", kernels / "verilated_top.hpp"):
         (driver.parent / header.name).write_bytes(header.read_bytes())
 
     files = rtl.verilog_files(folder)
     model = verilate.library(files, rtl.top_module(files, ("ap_clk", "ap_rst_n")), driver)
-    space.run(STEP, [*compiler, kernels / top.testbench, model, "-pthread", "-o", "bench"])
+    space.run(STEP, [*compiler, bench, model, "-pthread", "-o", "bench"])
     space.run(STEP, [step / "bench"], _SECONDS)
 
 

@@ -15,7 +15,6 @@ from ascon_hls.engines.model import Stalls
 from ascon_hls.errors import Error
 from ascon_hls.targets.amd import bench, verilog
 from ascon_hls.targets.amd.record import Leakage
-from ascon_hls.targets.amd.tops import top_of
 from ascon_hls.targets.amd.workspace import BuildError, Workspace
 
 # C simulation has no back-pressure, so only here does the logic that Vitis adds for stalls get used.
@@ -30,10 +29,10 @@ class LeakageError(BuildError):
 
 def check_known_answers(space: Workspace, config: Config, folder: Path) -> str:
     """Simulate Vitis's Verilog. The result is for the build record: "passed", or why it was not simulated."""
-    if top_of(config).plain:
+    if config.front_end.plain:
         _check_plain_ports(space, config, folder)
         return "passed"
-    if obstacle := _obstacle_to_simulation(folder):
+    if obstacle := _obstacle_to_simulation(config, folder):
         space.say(f"warning: Vitis's Verilog is not simulated: {obstacle}")
         return f"not simulated: {obstacle}"
     space.say("Verilator: known answers from Vitis's Verilog, under stalls")
@@ -56,17 +55,17 @@ def _check_plain_ports(space: Workspace, config: Config, folder: Path) -> None:
         bench.run(space, config, folder)
     except (Error, ValueError) as error:
         raise BuildError(
-            f"Vitis's Verilog of {top_of(config).name} is right only at latency 0, and has not passed its test bench: "
+            f"Vitis's Verilog of {config.front_end.top} is right only at latency 0, and has not passed its test bench: "
             f"{error}"
         ) from error
 
 
-def _obstacle_to_simulation(folder: Path) -> str | None:
+def _obstacle_to_simulation(config: Config, folder: Path) -> str | None:
     if shutil.which("verilator") is None:
         return "Verilator is not on PATH; install it with: sudo apt install verilator"
     files = rtl.verilog_files(folder)
     try:
-        rtl.top_module(files)
+        rtl.top_module(files, ("ap_clk", *(f"{stream}_TDATA" for stream in config.front_end.streams)))
     except ValueError as error:
         return str(error)
     return None

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ascon_hls import config as configs
 from ascon_hls.targets.amd import boards, hls, vivado, xclbin
+from ascon_hls.targets.amd.core import require_streams
 from ascon_hls.targets.amd.record import STEM, Build
-from ascon_hls.targets.amd.tops import require_streams
 from ascon_hls.targets.amd.wording import Wording
 from ascon_hls.targets.amd.workspace import BuildError, Options, offering_open_rtl
 

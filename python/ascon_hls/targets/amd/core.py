@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ascon_hls import rtl
 from ascon_hls.config import Config
+from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.amd import buses, checks, hls, verilog
 from ascon_hls.targets.amd.checks import LeakageError as LeakageError
 from ascon_hls.targets.amd.record import Build
-from ascon_hls.targets.amd.tops import top_of
 from ascon_hls.targets.amd.workspace import BuildError, Options, Workspace, offering_open_rtl
 
 
@@ -27,6 +27,16 @@ def programs(options: Options) -> list[str]:
     return ["vivado", "vitis_hls"] if options.rtl == "vitis" else ["vivado"]
 
 
+def require_streams(config: Config, product: str) -> None:
+    """Refuse an "overlay" or an "xclbin" of a front end that no DMA can feed."""
+    if not config.front_end.movers:
+        fed = " and ".join(name for name, front in FRONTS.items() if front.movers)
+        raise ValueError(
+            f"the front end {config.front} has no {product}: only {fed} have streams for a DMA; "
+            "`ascon-hls ip` packages it for a design of your own"
+        )
+
+
 def is_masked(config: Config) -> bool:
     return config.shares > 1
 
@@ -38,11 +48,11 @@ def make_core(
 
     `mhz` is the clock for which Vivado synthesizes a package from Vitis HLS.
     """
-    top, build = top or top_of(config).name, Build(kind, config, space.options.rtl, part, tools={})
+    top, build = top or config.front_end.top, Build(kind, config, space.options.rtl, part, tools={})
     with offering_open_rtl(space.options):
         if space.options.rtl == "open":
             core = _prepare(space, build, None, top, export)
-        elif is_masked(config) or top_of(config).plain:
+        elif is_masked(config) or config.front_end.plain:
             # Vitis exports its Verilog as it is, but a masked core needs attributes, and plain ports need their buses.
             solution = hls.synthesize_core(space, config, part)
             core = _prepare(space, _with_solution(space, build, solution), solution.verilog, top, export)
@@ -77,11 +87,11 @@ def _prepare(space: Workspace, build: Build, source: Path | None, top: str, expo
         return Core(staged, None, build)
 
     space.say(f"Vivado: packaging {top}")
-    declared = buses.find(rtl.verilog_files(staged), top) if top_of(config).plain else []
+    declared = buses.find(rtl.verilog_files(staged), top) if config.front_end.plain else []
     settings = {
         "part": build.part,
         "top": top,
-        "streams": " ".join(top_of(config).streams),
+        "streams": " ".join(config.front_end.streams),
         "buses": " ".join(bus.tcl() for bus in declared),
         "verilog": staged,
         "masked": is_masked(config),

@@ -9,8 +9,6 @@ from pathlib import Path
 
 from ascon_hls.config import Config, parse
 from ascon_hls.targets.amd import boards, reports
-from ascon_hls.targets.amd.tops import MOVERS as MOVERS
-from ascon_hls.targets.amd.tops import RECORD_MOVERS, top_of
 from ascon_hls.targets.amd.workspace import (
     DEFAULT_OPTIONS,
     BuildError,
@@ -23,7 +21,9 @@ from ascon_hls.targets.amd.workspace import (
 from ascon_hls.toolchain.tools import ToolError
 
 IP_IDENTITY = {"vendor": "ascon_hls", "library": "hls", "version": "1.0"}
-_ALL_MOVERS = MOVERS | RECORD_MOVERS
+#: The file of each in kernels/movers/.
+MOVERS = {"ascon_mm2s": "mm2s.cpp", "ascon_s2mm": "s2mm.cpp"}
+MOVERS |= dict.fromkeys(("ascon_keys", "ascon_descriptors", "ascon_results"), "record_movers.cpp")
 # The clock for which an exported IP is synthesized, when the design around it is not known.
 IP_MHZ = 250
 
@@ -47,20 +47,35 @@ def period_ns(mhz: float) -> float:
     return math.floor(1e6 / mhz) / 1000
 
 
+def files_for_vitis(config: Config) -> tuple[Path, Path]:
+    """The top's source and its C test bench, as paths in the repository."""
+    front = config.front_end
+    if front.wrapper or not front.bench:
+        raise ValueError(f"Vitis HLS cannot build the front end {front.name}")
+    return Path(front.source), Path(front.bench)
+
+
 def settings(
-    top: str, source: Path, include: Path, part: str, export: str, *, testbench: Path | None = None, mhz: float = IP_MHZ
+    top: str,
+    source: Path,
+    include: list[Path],
+    part: str,
+    export: str,
+    *,
+    testbench: Path | None = None,
+    mhz: float = IP_MHZ,
 ) -> dict[str, object]:
     """What kernels/hls.tcl reads."""
     return {
         "top": top,
         "source": source,
-        "include": include,
+        "include": " ".join(map(str, include)),
         "defines": "",
         "plain": False,
         "testbench": testbench or "",
         "csim": testbench is not None,
         "part": part,
-        "period_ns": _MOVER_PERIOD_NS if top in _ALL_MOVERS else _CORE_PERIOD_NS,
+        "period_ns": _MOVER_PERIOD_NS if top in MOVERS else _CORE_PERIOD_NS,
         "ip_period_ns": period_ns(mhz),
         "export": export,
         "flow_target": "vitis" if export == "xo" else "vivado",
@@ -92,15 +107,14 @@ def synthesize_core(
     space: Workspace, config: Config, part: str, top: str = "", export: str = "", mhz: float = IP_MHZ
 ) -> Solution:
     """Simulate and synthesize the core, renamed if `top` is given, and export it as "ip" or "xo" if asked."""
-    function, include, kernels = top_of(config), space.sources / "hls", space.sources / "kernels"
-    top = top or function.name
-    (include / "ascon_config.hpp").write_text(config.header())
-    values = settings(
-        top, kernels / function.source, include, part, export, testbench=kernels / function.testbench, mhz=mhz
-    )
-    values |= {"csim": space.options.csim, "plain": function.plain}
-    if top != function.name:
-        values["defines"] = f"-D{function.name}={top}"
+    front, include = config.front_end, [space.sources / "hls", space.sources / "kernels"]
+    source, bench = files_for_vitis(config)
+    top = top or front.top
+    (include[0] / "ascon_config.hpp").write_text(config.header())
+    values = settings(top, space.sources / source, include, part, export, testbench=space.sources / bench, mhz=mhz)
+    values |= {"csim": space.options.csim, "plain": front.plain}
+    if top != front.top:
+        values["defines"] = f"-D{front.top}={top}"
     solution = _synthesize(space, top, values)
     if solution.report.interval != 1:
         reached = solution.report.interval or "undef"
@@ -131,8 +145,8 @@ def _cosimulate(space: Workspace, top: str) -> str:
 
 def synthesize_mover(space: Workspace, top: str, part: str, mhz: float = IP_MHZ) -> Solution:
     """Synthesize a mover and export it as a kernel."""
-    kernels = space.sources / "kernels"
-    solution = _synthesize(space, top, settings(top, kernels / _ALL_MOVERS[top], kernels, part, "xo", mhz=mhz))
+    movers = space.sources / "kernels" / "movers"
+    solution = _synthesize(space, top, settings(top, movers / MOVERS[top], [movers], part, "xo", mhz=mhz))
     intervals = solution.report.loop_intervals
     if set(intervals.values()) != {1}:
         reached = ", ".join(f"II={ii} in {loop}" for loop, ii in intervals.items() if ii != 1) or "no pipelined loop"

@@ -8,7 +8,6 @@ from pathlib import Path
 from ascon_hls.api import files
 from ascon_hls.config import Config, parse
 from ascon_hls.targets.amd import boards, hls
-from ascon_hls.targets.amd.tops import top_of
 from ascon_hls.targets.amd.workspace import tcl_settings
 from ascon_hls.toolchain import sources
 
@@ -18,12 +17,13 @@ SCRIPT = "hls.tcl"
 def write_sources(config: Config | str, folder: Path, part: str = boards.DEFAULT) -> list[Path]:
     """Write the top, its test bench, their headers and a script that builds them. `folder` is the one include path."""
     config, root = parse(config), sources.root()
-    top, kernels, library = top_of(config), root / "kernels", root / "hls"
-    settings = hls.settings(top.name, Path(top.source), Path(), boards.part(part), "ip", testbench=Path(top.testbench))
-    settings["plain"] = top.plain
+    front, kernels, library = config.front_end, root / "kernels", root / "hls"
+    top, bench = (root / path for path in hls.files_for_vitis(config))
+    settings = hls.settings(front.top, Path(top.name), [Path()], boards.part(part), "ip", testbench=Path(bench.name))
+    settings["plain"] = front.plain
     contents = {
         **{path.relative_to(library): path.read_bytes() for path in sorted(library.rglob("*.hpp"))},
-        **{path.relative_to(kernels): path.read_bytes() for path in _with_headers(kernels, top.source, top.testbench)},
+        **{Path(path.name): path.read_bytes() for path in _with_headers(kernels, top, bench)},
         Path("ascon_config.hpp"): config.header().encode(),
         Path(SCRIPT): (kernels / SCRIPT).read_bytes(),
         Path("common.tcl"): (root / "overlay" / "common.tcl").read_bytes(),
@@ -38,10 +38,11 @@ def write_sources(config: Config | str, folder: Path, part: str = boards.DEFAULT
     return [folder / name for name in contents]
 
 
-def _with_headers(kernels: Path, *names: str) -> list[Path]:
+def _with_headers(kernels: Path, *units: Path) -> list[Path]:
     """These files of kernels/, and those there that they include."""
-    found = [kernels / name for name in names]
+    found = list(units)
     for path in found:
-        included = (path.parent / name for name in re.findall(r'#include "([^"]+)"', path.read_text()))
+        names = re.findall(r'#include "([^"]+)"', path.read_text())
+        included = (folder / name for name in names for folder in (path.parent, kernels))
         found += [header for header in included if header.is_file() and header not in found]
     return found

@@ -10,15 +10,14 @@ from pathlib import Path
 from ascon_hls.config import Config, parse
 from ascon_hls.rtl import verilog_files
 from ascon_hls.targets.amd import boards, hls, reports
-from ascon_hls.targets.amd.core import is_masked, make_core, programs
+from ascon_hls.targets.amd.core import is_masked, make_core, programs, require_streams
 from ascon_hls.targets.amd.record import STEM, Build, sha256
-from ascon_hls.targets.amd.tops import require_streams, top_of
 from ascon_hls.targets.amd.workspace import DEFAULT_OPTIONS, Options, Workspace, offering_open_rtl, workspace
 
 
 def ip_name(config: Config) -> str:
     """The name of a configuration's IP and top module, which no other configuration has."""
-    return f"{top_of(config).name}_{config.slug}"
+    return f"{config.front_end.top}_{config.slug}"
 
 
 def export_ip(config: Config | str, part: str, folder: Path, options: Options = DEFAULT_OPTIONS) -> Build:
@@ -44,7 +43,7 @@ def out_of_context(
         space.say(f"Vivado: {config} alone on {part} at {mhz:g} MHz")
         settings = {
             "part": part,
-            "top": top_of(config).name,
+            "top": config.front_end.top,
             "verilog": core.verilog,
             "masked": is_masked(config),
             "period_ns": hls.period_ns(mhz),
@@ -92,7 +91,7 @@ def bitstream(
             "board_files_setting": space.wording.setting("board_files"),
             "ip": core.package,
             "front": config.front,
-            "top": top_of(config).name,
+            "top": config.front_end.top,
             "mhz": f"{clock:g}",
             "core_mhz": f"{core_clock:g}" if core_clock else "",
             "masked": is_masked(config),

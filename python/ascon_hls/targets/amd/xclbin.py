@@ -8,9 +8,8 @@ from pathlib import Path
 
 from ascon_hls.config import Config, parse
 from ascon_hls.targets.amd import boards, firmware, hls, platforms
-from ascon_hls.targets.amd.core import is_masked, make_core
+from ascon_hls.targets.amd.core import is_masked, make_core, require_streams
 from ascon_hls.targets.amd.record import STEM, Build, sha256
-from ascon_hls.targets.amd.tops import require_streams, top_of
 from ascon_hls.targets.amd.vivado import with_reports
 from ascon_hls.targets.amd.workspace import (
     BuildError,
@@ -43,7 +42,7 @@ def link(
     """
     config, xpfm = parse(config), xpfm.resolve()
     require_streams(config, "xclbin")
-    top = top_of(config)
+    front = config.front_end
     if xpfm.suffix.lower() != ".xpfm" or not xpfm.is_file():
         setting = options.wording.setting("platform")
         raise ValueError(f"{setting} must be the path of a .xpfm file, and {xpfm} is not one")
@@ -58,7 +57,7 @@ def link(
             program("bootgen")
             firmware.add_device_tree(space, xpfm, device_tree.resolve() if device_tree else None)
         core = make_core(space, "xclbin", config, platform.part, export="xo", mhz=real_core_mhz)
-        movers = [hls.synthesize_mover(space, name, platform.part, real_mhz) for name in top.movers]
+        movers = [hls.synthesize_mover(space, name, platform.part, real_mhz) for name in front.movers]
         build = dataclasses.replace(
             core.build,
             tools={**core.build.tools, "vitis_hls": movers[0].report.version},
@@ -69,7 +68,7 @@ def link(
             core_clock_mhz=None if core_clock == clock else real_core_mhz,
         )
         kernels = [str(core.package), *(str(mover.exported) for mover in movers)]
-        clocks = {top.name: core_clock, **dict.fromkeys(top.movers, clock)}
+        clocks = {front.top: core_clock, **dict.fromkeys(front.movers, clock)}
         with offering_open_rtl(options, after_vitis=True):
             build = _run_linker(space, build, xpfm, kernels, {} if mhz is None and core_mhz is None else clocks)
         if not build.met:
@@ -88,7 +87,7 @@ def _write_options(space: Workspace, build: Build, clocks: Mapping[str, int]) ->
     """The linker's options for this build. They make its Vivado run write our reports after routing."""
     step, scripts = space.step(_STEP), space.sources / "overlay"
     masked = is_masked(build.config)
-    values = {"top": top_of(build.config).name, "masked": masked, "core_mhz": build.core_clock_mhz or ""}
+    values = {"top": build.config.front_end.top, "masked": masked, "core_mhz": build.core_clock_mhz or ""}
     settings = space.write_settings(_STEP, values)
     sourced = (f"source {tcl_word(path)}\n" for path in (settings, scripts / "common.tcl", scripts / "reports.tcl"))
     (step / "after_route.tcl").write_text("".join(sourced) + "finish [write_reports]\n")
@@ -106,7 +105,7 @@ def _write_options(space: Workspace, build: Build, clocks: Mapping[str, int]) ->
 
 def _run_linker(space: Workspace, build: Build, xpfm: Path, kernels: list[str], clocks: Mapping[str, int]) -> Build:
     command: list[str | Path] = [program("v++"), "--link", "--target", "hw", "--platform", xpfm]
-    command += ["--config", space.sources / "overlay" / top_of(build.config).link]
+    command += ["--config", space.sources / "overlay" / f"{build.config.front}_link.cfg"]
     command += ["--config", _write_options(space, build, clocks)]
     command += ["--save-temps", "--temp_dir", "temp", "--output", f"{STEM}.xclbin", *kernels]
     space.say(f"v++: linking for {xpfm.stem} at {build.clock_mhz:.0f} MHz (logs: {space.step(_STEP)})")
