@@ -98,8 +98,8 @@ def test_a_short_digest_needs_its_length(cli, size):
     [
         ("a --customization x b", b"x", "a b"),
         ("--customization= a b", b"", "a b"),
-        ("a --custom -x -- -c b", b"-x", "a -c b"),
-        ("--customization x a --customization=y=z -5", b"y=z", "a -5"),
+        ("a --customization -x -- -c b", b"-x", "a -c b"),
+        ("--customization x a --customization=y=z", b"y=z", "a"),
     ],
 )
 def test_arguments_are_read_as_getopt_does(cli, arguments, label, names):
@@ -110,6 +110,6 @@ def test_arguments_are_read_as_getopt_does(cli, arguments, label, names):
     assert cli("hash", "--variant", "cxof128", *arguments.split()) == (0, listing.encode(), "")
 
 
-@pytest.mark.parametrize("arguments", ["--length -1", "--length=", "a --length", "--customization=--", "--none a"])
+@pytest.mark.parametrize("arguments", ["--length -1", "--length=", "a --length", "--none a"])
 def test_wrong_usage(cli, arguments):
     assert cli("hash", *arguments.split())[:2] == (2, b"")

@@ -43,6 +43,7 @@ TARGET = Cells()
 def library(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "made_up_target", sys.modules[__name__])
     monkeypatch.setitem(targets.TARGETS, "cells", targets.Listing("made_up_target", {"library": "its cells"}))
+    monkeypatch.delitem(sys.modules, "ascon_hls.cli.flow", raising=False)  # It lists the targets as it loads.
     (tmp_path / "library").write_text("8")
     return tmp_path / "library"
 

@@ -1,48 +1,73 @@
-"""The ascon-hls command. Each of the modules below adds its commands through a `register` function."""
+"""The ascon-hls command."""
 
 from __future__ import annotations
 
-import argparse
 import importlib
 import os
 import signal
 import sys
 from collections.abc import Sequence
 
+import click
+
 from ascon_hls.api import files
-from ascon_hls.cli.options import protect_inputs, report
-from ascon_hls.cli.parser import CommandParser
+from ascon_hls.cli.options import report
 from ascon_hls.errors import Error
 
-_MODULES = ("checksums", "crypto", "kat", "bench", "flow", "hardware", "leakage", "sweep")
+#: The module of each command, in the order of the help. Only the one that runs is imported.
+_MODULES = {
+    "encrypt": "crypto",
+    "decrypt": "crypto",
+    "hash": "checksums",
+    "kat": "kat",
+    "bench": "bench",
+    "rtl": "flow",
+    "synth": "flow",
+    "leakage": "leakage",
+    "sweep": "sweep",
+    "report": "sweep",
+    "overlay": "hardware",
+    "ip": "hardware",
+    "xclbin": "hardware",
+    "vitis-rtl": "hardware",
+    "sources": "hardware",
+}
 
 
-class _ShowVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *arguments: object, **keywords: object) -> None:
-        from importlib.metadata import version
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
 
-        print("ascon-hls", version("ascon-hls"))
-        parser.exit()
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        members = vars(importlib.import_module(f"{__name__}.{_MODULES[cmd_name]}")).values()
+        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="ascon-hls", description="Run, build and measure the Ascon accelerator.")
-    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True, parser_class=CommandParser)
-    for name in _MODULES:
-        importlib.import_module(f"{__name__}.{name}").register(commands)
-    return parser
+@click.group(
+    cls=_LazyGroup,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 120},
+)
+@click.version_option(package_name="ascon-hls", message="%(prog)s %(version)s")
+def _program() -> None:
+    """Run, build and measure the Ascon accelerator."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The exit code is 0 for success, 1 for a failure and 2 for wrong usage."""
     try:
-        arguments = build_parser().parse_args(argv)
-        protect_inputs(arguments)
-        code: int = arguments.run(arguments)
+        # Click's own main() would turn Ctrl-C and a closed pipe into exit code 1.
+        with _program.make_context("ascon-hls", list(sys.argv[1:] if argv is None else argv)) as context:
+            code: int = _program.invoke(context) or 0
         if sys.stdout:
             files.flush(sys.stdout)
         return code
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
     except BrokenPipeError:
         _drop_standard_output()
         return 128 + signal.SIGPIPE
@@ -52,6 +77,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (Error, ValueError, OSError) as error:
         report(error)
         _drop_standard_output()
+        return 1
+    except ModuleNotFoundError as error:
+        report(f"{error.name} is not installed; install it with: pip install 'ascon-hls[flow]'")
         return 1
     except MemoryError:
         report("out of memory")

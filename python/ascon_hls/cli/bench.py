@@ -2,45 +2,41 @@
 
 from __future__ import annotations
 
-import argparse
 import json
 from pathlib import Path
 from typing import Any
 
-from ascon_hls.api import files
-from ascon_hls.cli.options import add_device_options, open_device, variant_argument
+import click
+
+import ascon_hls
+from ascon_hls.api import bench, files
+from ascon_hls.cli import options
 from ascon_hls.errors import DeviceError
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    parser = commands.add_parser("bench", help="check known answers, then measure throughput and latency")
-    add_device_options(parser)
-    parser.add_argument(
-        "--variant",
-        type=variant_argument,
-        action="append",
-        default=[],
-        help="a variant to measure; can be repeated (default: the core's first cipher and first hash)",
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
-    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="also write the JSON to this file")
-    parser.set_defaults(run=_bench)
-
-
-def _bench(arguments: argparse.Namespace) -> int:
-    from ascon_hls.api import bench
-
-    with open_device(arguments) as device:
-        report = bench.report(device, arguments.variant)
+@options.command("bench")
+@options.device
+@click.option(
+    "--variant",
+    "variants",
+    type=options.VARIANT,
+    multiple=True,
+    help="A variant to measure; can be repeated.  [default: the core's first cipher and first hash]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Also write the JSON to this file.")
+def _bench(variants: tuple[str, ...], as_json: bool, output: Path | None, **where: Any) -> None:
+    """Check known answers, then measure throughput and latency."""
+    with ascon_hls.open(**where) as device:
+        report = bench.report(device, variants)
     text = json.dumps(report, indent=2)
-    print(text if arguments.json else _table(report))
-    if arguments.output:
-        with files.writing(arguments.output, withhold=False) as write:
+    print(text if as_json else _table(report))
+    if output:
+        with files.writing(output, withhold=False) as write:
             write(f"{text}\n".encode())
     wrong = [variant for variant, right in report["known_answers"]["variants"].items() if not right]
     if wrong:
         raise DeviceError(f"the core fails the known-answer test of {', '.join(wrong)}")
-    return 0
 
 
 def _table(report: dict[str, Any]) -> str:

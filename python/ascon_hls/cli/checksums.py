@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import re
+from dataclasses import dataclass
+from typing import Any
 
+import click
+
+import ascon_hls
 from ascon_hls import Device, Hash, text
 from ascon_hls.api import files
 from ascon_hls.api.jobs import Readable
-from ascon_hls.cli import options
+from ascon_hls.cli import options, streams
 
 MAX_LIST_BYTES = 64 << 20
 # A list that sets its own digests' length could be cut until other data matches.
@@ -20,37 +24,42 @@ _UNESCAPES = {escape: character for character, escape in _ESCAPES.items()}
 _LINE = re.compile(r"[ \t]*(?P<escaped>\\?)(?P<digest>[0-9A-Fa-f]+)[ \t\xa0][ *]?(?P<name>[^\0]+)")
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    parser = commands.add_parser("hash", help="print or check digests, as sha256sum does")
-    parser.add_argument("files", nargs="*", metavar="FILE", help="with none, or with -, read standard input")
-    parser.add_argument(
-        "-c", "--check", action="store_true", help="read lists of digests from the files and check them"
-    )
-    parser.add_argument("--quiet", action="store_true", help="with --check, print only the failures")
-    parser.add_argument(
-        "--variant", type=options.variant_argument, default="Ascon-Hash256", help="default: %(default)s"
-    )
-    parser.add_argument(
-        "--length", metavar="BYTES", type=options.whole_number, help="of an XOF's output (default: 32, or as listed)"
-    )
-    parser.add_argument("--customization", metavar="TEXT", type=os.fsencode, default=b"", help="for Ascon-CXOF128")
-    options.add_device_options(parser)
-    parser.set_defaults(run=_run)
+@dataclass(frozen=True)
+class _Request:
+    variant: str
+    length: int | None
+    customization: bytes
+    quiet: bool
 
 
-def _run(arguments: argparse.Namespace) -> int:
+@options.command("hash")
+@click.argument("names", nargs=-1, metavar="[FILE]...")
+@click.option("-c", "--check", is_flag=True, help="Read lists of digests from the files and check them.")
+@click.option("--quiet", is_flag=True, help="With --check, print only the failures.")
+@click.option("--variant", type=options.VARIANT, default="Ascon-Hash256")
+@click.option("--length", metavar="BYTES", type=options.Count(0), help="Of an XOF's output: 32, or as listed.")
+@click.option("--customization", metavar="TEXT", default="", help="For Ascon-CXOF128.")
+@options.device
+def _hash(
+    names: tuple[str, ...], check: bool, quiet: bool, variant: str, length: int | None, customization: str, **where: Any
+) -> int:
+    """Print or check digests, as sha256sum does.
+
+    With no FILE, or with -, read standard input.
+    """
+    request = _Request(variant, length, os.fsencode(customization), quiet)
     failed = False
-    names = arguments.files or ["-"]
-    inputs = options.InputsInTurn(names)
-    with options.open_device(arguments) as device:
+    names = names or ("-",)
+    inputs = streams.InputsInTurn(names)
+    with ascon_hls.open(**where) as device:
         # Wrong options get one error, not one for each file.
-        device.validate(_job(arguments, b""))
+        device.validate(_job(request, b""))
         for name in names:
             try:
-                if arguments.check:
-                    failed |= not _check_list(device, arguments, inputs, name)
+                if check:
+                    failed |= not _check_list(device, request, inputs, name)
                 else:
-                    _print_digest(device, arguments, inputs, name)
+                    _print_digest(device, request, inputs, name)
             except BrokenPipeError:
                 raise
             except (OSError, ValueError) as error:
@@ -59,9 +68,9 @@ def _run(arguments: argparse.Namespace) -> int:
     return int(failed)
 
 
-def _job(arguments: argparse.Namespace, message: bytes | Readable, length: int = 32) -> Hash:
-    length = length if arguments.length is None else arguments.length
-    return Hash(message, arguments.variant, length, arguments.customization)
+def _job(request: _Request, message: bytes | Readable, length: int = 32) -> Hash:
+    length = length if request.length is None else request.length
+    return Hash(message, request.variant, length, request.customization)
 
 
 def _escape(name: str) -> tuple[bytes, bytes]:
@@ -77,24 +86,24 @@ class _HexWriter:
         self._prefix = prefix
 
     def write(self, data: bytes) -> None:
-        files.write_all(options.standard_output(), self._prefix + data.hex().encode())
+        files.write_all(streams.standard_output(), self._prefix + data.hex().encode())
         self._prefix = b""
 
 
-def _print_digest(device: Device, arguments: argparse.Namespace, inputs: options.InputsInTurn, name: str) -> None:
+def _print_digest(device: Device, request: _Request, inputs: streams.InputsInTurn, name: str) -> None:
     mark, shown = _escape(name)
-    with inputs.open(name) as file, options.showing_progress(file, name) as source:
-        device.stream(_job(arguments, source), _HexWriter(mark))
+    with inputs.open(name) as file, streams.showing_progress(file, name) as source:
+        device.stream(_job(request, source), _HexWriter(mark))
     _print_line(b"  " + shown)
 
 
 def _print_line(line: bytes) -> None:
-    output = options.standard_output()
+    output = streams.standard_output()
     files.write_all(output, line + b"\n")
     files.flush(output)
 
 
-def _check_list(device: Device, arguments: argparse.Namespace, inputs: options.InputsInTurn, list_name: str) -> bool:
+def _check_list(device: Device, request: _Request, inputs: streams.InputsInTurn, list_name: str) -> bool:
     with inputs.open(list_name) as file:
         data = file.read(MAX_LIST_BYTES + 1)
     if len(data) > MAX_LIST_BYTES:
@@ -109,29 +118,29 @@ def _check_list(device: Device, arguments: argparse.Namespace, inputs: options.I
     failures = 0
     for number, line in lines:
         try:
-            name, digest = _read_line(line, arguments)
+            name, digest = _read_line(line, request)
         except ValueError as error:
             options.report(f"{list_name}: line {number} {error}")
             failures += 1
             continue
-        verdict = _verdict(device, arguments, inputs, name, digest)
+        verdict = _verdict(device, request, inputs, name, digest)
         failures += verdict != "OK"
-        if verdict != "OK" or not arguments.quiet:
+        if verdict != "OK" or not request.quiet:
             _print_line(b"".join(_escape(name)) + f": {verdict}".encode())
     if failures:
         options.report(f"{list_name}: {failures} of {len(lines)} checks failed")
     return not failures
 
 
-def _read_line(line: str, arguments: argparse.Namespace) -> tuple[str, bytes]:
+def _read_line(line: str, request: _Request) -> tuple[str, bytes]:
     found = _LINE.fullmatch(line)
     if not found or len(found["digest"]) % 2:
         raise ValueError("is not of the form 'DIGEST  FILE'")
     digest = bytes.fromhex(found["digest"])
-    wanted = arguments.length or (len(digest) if "xof" in arguments.variant.lower() else 32)
+    wanted = request.length or (len(digest) if "xof" in request.variant.lower() else 32)
     if len(digest) != wanted:
         raise ValueError(f"has a digest of {len(digest)} bytes, not {wanted}")
-    if arguments.length is None and len(digest) < MIN_LISTED_BYTES:
+    if request.length is None and len(digest) < MIN_LISTED_BYTES:
         raise ValueError(f"has a digest of only {len(digest)} bytes; give --length {len(digest)} to accept it")
     name = found["name"]
     if found["escaped"]:
@@ -142,12 +151,10 @@ def _read_line(line: str, arguments: argparse.Namespace) -> tuple[str, bytes]:
     return name, digest
 
 
-def _verdict(
-    device: Device, arguments: argparse.Namespace, inputs: options.InputsInTurn, name: str, digest: bytes
-) -> str:
+def _verdict(device: Device, request: _Request, inputs: streams.InputsInTurn, name: str, digest: bytes) -> str:
     try:
-        with inputs.open(name) as file, options.showing_progress(file, name) as source:
-            (result,) = device.run([_job(arguments, source, len(digest))])
+        with inputs.open(name) as file, streams.showing_progress(file, name) as source:
+            (result,) = device.run([_job(request, source, len(digest))])
     except (OSError, ValueError) as error:
         options.report(error)
         return "FAILED open or read"

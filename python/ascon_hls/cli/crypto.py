@@ -2,76 +2,88 @@
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 from pathlib import Path
+from typing import Any
 
-from ascon_hls import Device
+import click
+
+import ascon_hls
 from ascon_hls.api import files, roles
 from ascon_hls.api.device import NONCE_BYTES
 from ascon_hls.api.jobs import key_size
-from ascon_hls.cli import options
+from ascon_hls.cli import options, streams
 from ascon_hls.text import read_key
 
-
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    for name, method, nonce_help in (
-        ("encrypt", Device.encrypt_file, "never use one twice with a key (default: random, in front of the output)"),
-        ("decrypt", Device.decrypt_file, "default: the first 16 bytes of the input"),
-    ):
-        parser = commands.add_parser(name, help=f"{name} a file")
-        parser.add_argument("input", metavar="IN", help="a file, or - for standard input")
-        parser.add_argument("-o", "--output", metavar="OUT", required=True, help="a file, or - for standard output")
-        parser.add_argument("--key-file", metavar="FILE", required=True, help="the key, as raw bytes or as hex")
-        parser.add_argument("--nonce", metavar="HEX", type=options.hex_argument, help=nonce_help)
-        parser.add_argument(
-            "--variant", type=options.variant_argument, default="Ascon-AEAD128", help="default: %(default)s"
-        )
-        associated = parser.add_mutually_exclusive_group()
-        associated.add_argument("--ad", metavar="HEX", type=options.hex_argument, help="associated data")
-        associated.add_argument("--ad-file", metavar="FILE", help="associated data, as raw bytes")
-        parser.add_argument(
-            "--tag-length",
-            metavar="BYTES",
-            type=options.whole_number,
-            default=16,
-            help="4 to 16 for Ascon-AEAD128 (default: 16)",
-        )
-        parser.add_argument("--nonce-mask-file", metavar="FILE", help="the second key, for nonce masking")
-        options.add_device_options(parser)
-        parser.set_defaults(run=_run, method=method)
+_file_options = options.together(
+    click.argument("source", metavar="IN"),
+    click.option("-o", "--output", metavar="OUT", required=True, help="A file, or - for standard output."),
+    click.option("--key-file", metavar="FILE", required=True, help="The key, as raw bytes or as hex."),
+    click.option("--nonce", type=options.HEX, help="Your own nonce. Never encrypt with one twice under a key."),
+    click.option("--variant", type=options.VARIANT, default="Ascon-AEAD128"),
+    click.option("--ad", type=options.HEX, help="Associated data."),
+    click.option("--ad-file", metavar="FILE", help="Associated data, as raw bytes."),
+    click.option("--tag-length", metavar="BYTES", type=options.Count(0), default=16, help="4 to 16 for Ascon-AEAD128."),
+    click.option("--nonce-mask-file", metavar="FILE", help="The second key, for nonce masking."),
+    options.device,
+)
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    destination = options.standard_output() if arguments.output == "-" else arguments.output
-    _check_roles(arguments, destination)
-    key = read_key(arguments.key_file, key_size(arguments.variant))
-    mask = None if arguments.nonce_mask_file is None else read_key(arguments.nonce_mask_file, NONCE_BYTES)
+@options.command("encrypt")
+@_file_options
+def _encrypt(**given: Any) -> None:
+    """Encrypt a file, or standard input for -."""
+    _run(encrypts=True, **given)
+
+
+@options.command("decrypt")
+@_file_options
+def _decrypt(**given: Any) -> None:
+    """Decrypt a file, or standard input for -."""
+    _run(encrypts=False, **given)
+
+
+def _run(
+    *,
+    encrypts: bool,
+    source: str,
+    output: str,
+    key_file: str,
+    nonce: bytes | None,
+    variant: str,
+    ad: bytes | None,
+    ad_file: str | None,
+    tag_length: int,
+    nonce_mask_file: str | None,
+    **where: Any,
+) -> None:
+    options.at_most_one(ad=ad, ad_file=ad_file)
+    destination = streams.standard_output() if output == "-" else output
+    _check_roles(source, destination, key_file, nonce_mask_file, ad_file)
+    files.check_in_place(streams.named_input(source), destination, may_append=encrypts)
+    key = read_key(key_file, key_size(variant))
+    mask = None if nonce_mask_file is None else read_key(nonce_mask_file, NONCE_BYTES)
     with contextlib.ExitStack() as stack:
-        source = stack.enter_context(options.open_input(arguments.input))
-        associated = arguments.ad
-        if arguments.ad_file is not None:
-            associated = stack.enter_context(options.open_input(arguments.ad_file))
-        device = stack.enter_context(options.open_device(arguments))
-        source = stack.enter_context(options.showing_progress(source, arguments.input))
-        arguments.method(
-            device, key, arguments.nonce, associated, source, destination, arguments.variant, arguments.tag_length, mask
-        )
-    return 0
+        file = stack.enter_context(streams.open_input(source))
+        associated = ad if ad_file is None else stack.enter_context(streams.open_input(ad_file))
+        device = stack.enter_context(ascon_hls.open(**where))
+        file = stack.enter_context(streams.showing_progress(file, source))
+        method = device.encrypt_file if encrypts else device.decrypt_file
+        method(key, nonce, associated, file, destination, variant, tag_length, mask)
 
 
-def _check_roles(arguments: argparse.Namespace, destination: files.Destination) -> None:
-    if arguments.input == "-" and arguments.ad_file == "-":
+def _check_roles(
+    source: str, destination: files.Destination, key_file: str, mask_file: str | None, ad_file: str | None
+) -> None:
+    if source == "-" and ad_file == "-":
         raise ValueError("standard input cannot be both the input and the associated data")
     # Without these, the output could never be decrypted. A key file called - is a file.
     needed: dict[str, object] = {}
-    for role, name in (("the key file", arguments.key_file), ("the key file of the mask", arguments.nonce_mask_file)):
+    for role, name in (("the key file", key_file), ("the key file of the mask", mask_file)):
         if name is not None:
             Path(name).stat()
             needed[role] = name
-    if arguments.ad_file is not None:
-        needed["the associated data"] = options.named_input(arguments.ad_file)
-    source = options.named_input(arguments.input)
-    roles.read_once([("the input", source), *needed.items()])
+    if ad_file is not None:
+        needed["the associated data"] = streams.named_input(ad_file)
+    roles.read_once([("the input", streams.named_input(source)), *needed.items()])
     roles.protect(destination, needed)
-    files.check_in_place(source, destination, may_append=arguments.method is Device.encrypt_file)

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-import argparse
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from ascon_hls import config
+import click
+
+from ascon_hls.cli import options
+from ascon_hls.config import DEFAULT
 
 # Each option's value and help. They stay text here, since Make passes an unset variable as an empty value.
 _OPTIONS = {
-    "config": ("CONFIG", f"a preset with optional overrides (default: {config.DEFAULT})"),
+    "config": ("CONFIG", f"a preset with optional overrides (default: {DEFAULT})"),
     "board": ("NAME", "the board (default: kv260)"),
     "part": ("NAME", "a part or a board (default: kv260, or the platform's part)"),
     "platform": ("FILE", "the Vitis platform's .xpfm file"),
@@ -21,53 +25,78 @@ _OPTIONS = {
     "dtbo": ("FILE", "a device tree overlay for the platform"),
     "cosim": ("SECONDS", "run Vitis's co-simulation for at most this long"),
 }
-_BUILDS = {
-    "overlay": ("build the PYNQ overlay with Vivado", "config board freq core-freq rtl boards board-files cosim"),
-    "ip": ("export the core as Vivado IP", "config part rtl boards cosim"),
-    "xclbin": (
-        "link the XRT binary and Kria firmware",
-        "config platform freq core-freq rtl part boards dtbo cosim",
-    ),
-    "vitis-rtl": ("stop at the Verilog that Vitis HLS makes", "config part boards cosim"),
-}
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    for target, (summary, names) in _BUILDS.items():
-        parser = commands.add_parser(target, help=summary)
-        _add_options(parser, names)
-        parser.add_argument("--csim", help=argparse.SUPPRESS)
-        parser.add_argument("--no-csim", dest="csim", action="store_const", const="0", help="skip C simulation")
-        if target != "vitis-rtl":
-            why = "build a masked core that fails the leakage check"
-            parser.add_argument("--allow-leakage", nargs="?", const="1", metavar="1|0", help=why)
-        where = f"where the results go (default: a folder in build/{target})"
-        parser.add_argument("-o", "--output", "--out", dest="out", metavar="DIR", help=where)
-        parser.add_argument("--builds", help=argparse.SUPPRESS)
-        parser.set_defaults(run=_build, target=target)
-
-    parser = commands.add_parser("sources", help="write the HLS sources, for a Vitis project of your own")
-    _add_options(parser, "config part")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="where to write them")
-    parser.set_defaults(run=_sources)
+def _settings(names: str) -> Callable[[Any], Any]:
+    return options.together(
+        *(click.option(f"--{name}", metavar=_OPTIONS[name][0], help=_OPTIONS[name][1]) for name in names.split())
+    )
 
 
-def _add_options(parser: argparse.ArgumentParser, names: str) -> None:
-    for name in names.split():
-        parser.add_argument(f"--{name}", metavar=_OPTIONS[name][0], help=_OPTIONS[name][1])
+_allow_leakage = click.option(
+    "--allow-leakage",
+    is_flag=False,
+    flag_value="1",
+    metavar="[1|0]",
+    help="build a masked core that fails the leakage check",
+)
+_build_options = options.together(
+    click.option("--csim", hidden=True),
+    click.option("--no-csim", is_flag=True, help="skip C simulation"),
+    click.option("-o", "--output", "--out", "out", metavar="DIR", help="where the results go (default: in build/)"),
+    click.option("--builds", hidden=True),
+)
 
 
-def _build(arguments: argparse.Namespace) -> int:
+def _build(target: str, settings: dict[str, Any]) -> None:
     from ascon_hls.targets.amd import commands, wording
 
-    commands.run(arguments.target, vars(arguments), wording.CommandLineWording())
-    return 0
+    if settings.pop("no_csim"):
+        settings["csim"] = "0"
+    commands.run(target, settings, wording.CommandLineWording())
 
 
-def _sources(arguments: argparse.Namespace) -> int:
+@options.command("overlay")
+@_settings("config board freq core-freq rtl boards board-files cosim")
+@_allow_leakage
+@_build_options
+def _overlay(**settings: Any) -> None:
+    """Build the PYNQ overlay with Vivado."""
+    _build("overlay", settings)
+
+
+@options.command("ip")
+@_settings("config part rtl boards cosim")
+@_allow_leakage
+@_build_options
+def _ip(**settings: Any) -> None:
+    """Export the core as Vivado IP."""
+    _build("ip", settings)
+
+
+@options.command("xclbin")
+@_settings("config platform freq core-freq rtl part boards dtbo cosim")
+@_allow_leakage
+@_build_options
+def _xclbin(**settings: Any) -> None:
+    """Link the XRT binary and Kria firmware."""
+    _build("xclbin", settings)
+
+
+@options.command("vitis-rtl")
+@_settings("config part boards cosim")
+@_build_options
+def _vitis_rtl(**settings: Any) -> None:
+    """Stop at the Verilog that Vitis HLS makes."""
+    _build("vitis-rtl", settings)
+
+
+@options.command("sources")
+@_settings("config part")
+@click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR", help="where to write them")
+def _sources(config: str | None, part: str | None, output: Path) -> None:
+    """Write the HLS sources, for a Vitis project of your own."""
     from ascon_hls.targets.amd import boards, project
 
-    folder = arguments.output
-    written = project.write_sources(arguments.config or config.DEFAULT, folder, arguments.part or boards.DEFAULT)
-    print(f"Wrote {len(written)} files. Compile with -std=c++14 -I{folder}, or run {project.SCRIPT} in that folder.")
-    return 0
+    written = project.write_sources(config or DEFAULT, output, part or boards.DEFAULT)
+    print(f"Wrote {len(written)} files. Compile with -std=c++14 -I{output}, or run {project.SCRIPT} in that folder.")

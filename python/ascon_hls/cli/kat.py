@@ -2,57 +2,52 @@
 
 from __future__ import annotations
 
-import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+import click
+from tqdm import tqdm
+
+import ascon_hls
 from ascon_hls import Device, InvalidTag
-from ascon_hls.api import known_answers
-from ascon_hls.cli import options
+from ascon_hls.api import kat, known_answers
+from ascon_hls.cli import options, streams
 from ascon_hls.spec.variants import MAC_VARIANTS
-
-if TYPE_CHECKING:
-    from ascon_hls.api import kat
 
 _CASES_PER_BATCH = 128
 _FAILURES_SHOWN = 5
 _BYTES_SHOWN = 16
 
 
-def register(commands: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
-    parser = commands.add_parser("kat", help="run official KAT and ACVP files")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a KAT or ACVP file, gzipped or not")
-    parser.add_argument("--variant", type=options.variant_argument, help="for files that do not state it")
-    options.add_device_options(parser)
-    parser.set_defaults(run=_run)
-
-
-def _run(arguments: argparse.Namespace) -> int:
-    from ascon_hls.api import kat
-
-    inputs = options.InputsInTurn(arguments.files)
+@options.command("kat")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--variant", type=options.VARIANT, help="For files that do not state it.")
+@options.device
+def _kat(files: tuple[str, ...], variant: str | None, **where: Any) -> int:
+    """Run files of test vectors, gzipped or not."""
+    inputs = streams.InputsInTurn(files)
     ran = failed = False
     sets: list[kat.VectorSet] = []
-    for name in arguments.files:
+    for name in files:
         try:
             with inputs.open(name) as file:
                 sets += kat.load(Path(name), file)
         except (ValueError, OSError) as error:
             options.report(error)
             failed = True
-    names = {Path(name): name for name in arguments.files}
-    with options.open_device(arguments) as device:
+    names = {Path(name): name for name in files}
+    with ascon_hls.open(**where) as device:
         for found in sets:
             try:
                 whole = kat.whole(found, sets)
                 if found.half == "results" and whole.path in names:
                     continue  # The set runs under the name of its inputs.
-                vectors = kat.vectors(whole, arguments.variant, lambda job, result: device.run([job]) == [result])
+                vectors = kat.vectors(whole, variant, lambda job, result: device.run([job]) == [result])
                 name = names[found.path]
                 if vectors.variant not in device.config.algorithms:
                     print(f"{name}: skipped, since the build {device.config} lacks {vectors.variant}")
                     continue
-                failed |= not _run_file(device, name, vectors, stated=bool(arguments.variant or whole.variant))
+                failed |= not _run_file(device, name, vectors, stated=bool(variant or whole.variant))
                 ran |= bool(vectors.cases)
             except BrokenPipeError:
                 raise
@@ -65,10 +60,6 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _run_file(device: Device, name: str, vectors: kat.Vectors, *, stated: bool) -> bool:
-    from tqdm import tqdm
-
-    from ascon_hls.api import kat
-
     failures = []
     with tqdm(total=len(vectors.cases), unit="case", **options.progress_style(name)) as progress:
         for first in range(0, len(vectors.cases), _CASES_PER_BATCH):
