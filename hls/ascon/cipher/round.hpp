@@ -76,4 +76,15 @@ inline State round(const State& s, uint8_t constant) {
     return diffuse(substitute(add_constant(s, constant)));
 }
 
+// The same state. A LUT mapper that sees across the layers of several rounds merges them, and then needs half
+// as many LUTs again as with one LUT for each bit of each layer.
+inline State behind_boundary(State s) {
+#pragma ascon_hls boundary variable = s
+    return s;
+}
+
+inline State layered_round(const State& s, uint8_t constant) {
+    return diffuse(behind_boundary(substitute(add_constant(s, constant))));
+}
+
 }  // namespace ascon

@@ -11,7 +11,7 @@ from pathlib import Path
 from ascon_hls.config import Config, parse
 from ascon_hls.rtl import lower
 from ascon_hls.rtl.lower.names import KEYWORDS
-from ascon_hls.rtl.lower.writer import without_remarks
+from ascon_hls.rtl.lower.writer import DIRECTIVES, without_remarks
 from ascon_hls.text import read_text
 from ascon_hls.toolchain import cache, sources, tools
 
@@ -84,8 +84,8 @@ def logic_only(file: Path) -> Path:
     Simulation and synthesis read this form, so an edit of the source that changes no logic rebuilds nothing.
     """
     text = read_text(file)
-    # A directive or a block comment means that someone has edited the file.
-    if not text.startswith(_MARK) or "`" in text or "/*" in text:
+    # Another directive or a block comment means that someone has edited the file.
+    if not text.startswith(_MARK) or set(re.findall("`.*", text)) - set(DIRECTIVES) or "/*" in text:
         return file
     logic = without_remarks(text)
     return cache.entry("logic", [file.name, logic], lambda folder: (folder / file.name).write_text(logic)) / file.name

@@ -88,7 +88,8 @@ def route(
     elaborated = synth.yosys(files, [f"hierarchy -top {top}", "proc"], timeout=timeout)
     text = _wrapper(top, synth.module(elaborated, top)["ports"], clock)
     wrapper = cache.entry("wrapper", [text], lambda folder: (folder / "wrapper.v").write_text(text)) / "wrapper.v"
-    netlist = synth.yosys([*files, wrapper], [*preparation, f"{_SYNTHESIS} -top {top}_wrapped"], timeout=timeout)
+    commands = [*preparation, f"{_SYNTHESIS} -top {top}_wrapped"]
+    netlist = synth.yosys([*files, wrapper], commands, timeout=timeout, boundaries=True)
     runs = [_place_and_route(netlist, seed, timeout) for seed in SEEDS]
     cells = Counter(cell["type"] for cell in synth.module(netlist, f"{top}_wrapped")["cells"].values())
     lut4s = sum(cells[kind] * size for kind, size in _LUT4S.items())

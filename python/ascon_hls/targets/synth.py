@@ -17,6 +17,7 @@ TIME_LIMIT = 1800.0
 
 _RUN_YOSYS = "from pyosys import libyosys as ys; ys.run_pass('script script.ys', ys.Design())"
 _MFS_STALLS_FROM_UNROLL = 4
+_UNMARK = "setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy"
 
 
 def yosys_version() -> str:
@@ -29,23 +30,29 @@ def _identifier(name: str) -> str:
     return name
 
 
-def yosys(files: Sequence[Path], commands: Sequence[str], *, timeout: float = TIME_LIMIT) -> Path:
+def yosys(
+    files: Sequence[Path], commands: Sequence[str], *, timeout: float = TIME_LIMIT, boundaries: bool = False
+) -> Path:
     """Read `files`, run `commands` in a process of its own, and return the JSON netlist of the result.
 
     Yosys names cells after their file and line, and those names steer the mapping. So it reads plainly named copies
     of the logic alone: then only a change of logic changes a figure, or has to be measured again.
+
+    Modules marked keep_hierarchy lose that mark first. With `boundaries` they keep it, and are flattened at the end.
     """
     originals = {f"source{i}{path.suffix.lower()}": path for i, path in enumerate(files)}
+    # Vitis puts include files and the contents of ROMs beside its Verilog.
+    companions = sorted({p for file in files for kind in ("*.vh", "*.dat") for p in file.parent.glob(kind)})
+    copies = {path.name: text.read_text(path) for path in companions}
+    copies |= {name: text.read_text(rtl.logic_only(path)) for name, path in originals.items()}
+    if any("keep_hierarchy" in content for content in copies.values()):
+        commands = [*commands, _UNMARK, "flatten; opt_clean"] if boundaries else ["hierarchy", _UNMARK, *commands]
     script = [
         "scratchpad -set abc9.verify 0",
         *(f"read_verilog {'-sv ' * name.endswith('.sv')}{name}" for name in originals),
         *commands,
         "write_json netlist.json",
     ]
-    # Vitis puts include files and the contents of ROMs beside its Verilog.
-    companions = sorted({p for file in files for kind in ("*.vh", "*.dat") for p in file.parent.glob(kind)})
-    copies = {path.name: text.read_text(path) for path in companions}
-    copies |= {name: text.read_text(rtl.logic_only(path)) for name, path in originals.items()}
     copies["script.ys"] = "\n".join(script) + "\n"
 
     def build(folder: Path) -> None:

@@ -64,7 +64,7 @@ def synthesize(
     """
     commands = [*synth.preparation(top, as_inputs, mfs), f"{_XILINX} -top {top}"]
     try:
-        netlist = synth.yosys(files, commands, timeout=timeout)
+        netlist = synth.yosys(files, commands, timeout=timeout, boundaries=True)
     except tools.ToolError as error:
         if as_inputs and "selection is empty" in str(error):
             raise ValueError(f"no register of {top} has a name that starts with {as_inputs}") from None

@@ -101,6 +101,7 @@ struct Operands {
     uint64_t iv;
     uint64_t separator;
     Block refresh;  // A share of zero for the rate.
+    bool late_key;  // The datapath adds the key's second word to rows 2 and 4 by itself.
 };
 
 inline Operands key_operands(const Command& command, const Key& key) {
@@ -138,13 +139,14 @@ inline State addend(const Command& c, const Operands& o) {
     const uint64_t b1 = o.block.word[1];
     const uint64_t k0 = o.key.word[0];
     const uint64_t k1 = o.key.word[1];
+    const uint64_t early_k1 = o.late_key ? 0 : k1;
     const State key_at_rate = selected_variant(c.variant).rate == 8
                                   ? State{{0, o.aligned_key[0], o.aligned_key[1], o.aligned_key[2], 0}}
                                   : State{{0, 0, k0, k1, 0}};
     // clang-format off
     return when(c.load,             {{o.iv | o.key_head, 0, 0, o.nonce.word[0], o.nonce.word[1]}}) ^
-           when(c.load_key,         {{0,  k0, k1,         0,  0}}) ^
-           when(c.add_key_at_end,   {{0,  0,  o.key_head, k0, k1}}) ^
+           when(c.load_key,         {{0,  k0, early_k1,   0,  0}}) ^
+           when(c.add_key_at_end,   {{0,  0,  o.key_head, k0, early_k1}}) ^
            when(c.add_key_at_rate,  key_at_rate) ^
            when(c.separate,         {{0,  0,  0,          0,  o.separator}}) ^
            when(c.absorb,           {{b0, b1, 0,          0,  0}}) ^

@@ -23,7 +23,7 @@ from ascon_hls.rtl.lower.memory import (
     to_bytes,
 )
 from ascon_hls.rtl.lower.paths import Path, join
-from ascon_hls.rtl.lower.pragmas import MARKER, Pragma, Use, check_schedule, check_unroll
+from ascon_hls.rtl.lower.pragmas import MARKER, Pragma, Use, check_schedule, check_unroll, is_boundary
 
 MAX_ITERATIONS = 16384
 MAX_SIGNAL_EXITS = 256
@@ -128,7 +128,7 @@ class Executor:
                     if instruction.opcode in _MAKE_WIRES and not is_notation:
                         self._logic.origin = Origin(calls, instruction.location)
                     if instruction.detail == _PRAGMA:
-                        self._pragma(instruction, frame, label)
+                        self._pragma(instruction, frame, label, path.memory)
                     else:
                         values[instruction.result] = self._step(instruction, frame, path)
                 exits = sum(map(len, waiting.values())) if turns[label] else 0
@@ -143,12 +143,15 @@ class Executor:
                 raise self._program.error(refusal, instruction.location) from None
         raise Unsupported("this call never returns")
 
-    def _pragma(self, instruction: Instruction, frame: _Frame, label: str) -> None:
+    def _pragma(self, instruction: Instruction, frame: _Frame, label: str, memory: Memory) -> None:
         index, variable, *numbers = (self._value(operand, frame.values) for operand in instruction.operands)
         if not all(isinstance(number, int) for number in numbers):
             raise Unsupported("the numbers in a pragma must be constants")
         # A negative number asks for the default.
         use = Use(self._pragmas[index], variable, *(0 if number >> 63 else number for number in numbers))
+        if is_boundary(use.pragma):
+            memory.pass_boundary(use.variable, use.size)
+            return
         loop = frame.plan.loop_around(label)
         check_schedule(use, in_loop=loop is not None)
         if loop and use.pragma.name == "UNROLL":

@@ -13,7 +13,8 @@ from ascon_hls.rtl.lower.ir import Unsupported
 Bits = tuple[int, ...]  # Lowest first. 0 and 1 are constants; numbers above UNDEFINED are bits of wires.
 Number = int | Bits
 UNDEFINED = 2
-LANEWISE = ("&", "|", "^", "?")  # Each bit of the result has its own bit of the first two operands.
+BOUNDARY = "="  # A copy of its one operand, which a LUT mapper must not see through.
+LANEWISE = ("&", "|", "^", "?", BOUNDARY)  # Each bit of the result has its own bit of the first two operands.
 
 _FOLD: dict[str, Callable[[int, int], int]] = {
     "and": operator.and_,
@@ -74,7 +75,7 @@ class Wire:
         if self.operator == "?":
             return operands[0][lane], operands[1][lane], operands[2][0]
         if self.operator in LANEWISE:
-            return operands[0][lane], operands[1][lane]
+            return operands[0][lane], operands[-1][lane]
         return sum(self.operands_of(range(lane + 1)), ())
 
 
@@ -162,6 +163,12 @@ class Logic:
 
     def invert(self, bit: int) -> int:
         return self.gate("^", bit, 1)
+
+    def boundary(self, bits: Bits) -> Bits:
+        """The same values behind a boundary. Constants pass it, so that they still fold."""
+        signals = tuple(dict.fromkeys(bit for bit in bits if bit > UNDEFINED))
+        behind = dict(zip(signals, self._wire(BOUNDARY, len(signals), signals), strict=True)) if signals else {}
+        return tuple(map(behind.get, bits, bits))
 
     def mux(self, select: int, a: Bits, b: Bits) -> Bits:
         """`select ? a : b`, where an undefined bit takes the other side's value."""
@@ -294,8 +301,10 @@ class Logic:
         self.origin = origin
         return copy
 
-    def _again(self, symbol: str, a: Bits, b: Bits, select: Bits = ()) -> Bits:
+    def _again(self, symbol: str, a: Bits, b: Bits = (), select: Bits = ()) -> Bits:
         """An operation that was made before, on operands that may fold further."""
+        if symbol == BOUNDARY:
+            return self.boundary(a)
         if select:
             return self.mux(select[0], a, b)
         opcode = _OPCODES[symbol]

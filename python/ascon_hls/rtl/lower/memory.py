@@ -172,6 +172,17 @@ class Memory:
             address, old = self._around(pointer, len(data))
             self.variables[address.variable] = old[: address.offset] + data + old[address.offset + len(data) :]
 
+    def pass_boundary(self, pointer: Value, size: int) -> None:
+        """Put a boundary behind each word of a variable."""
+        if isinstance(pointer, Address) and self.ram(pointer):
+            raise Unsupported("a boundary cannot stand in a RAM")
+        before, after = self.read(pointer, size), list[Value]()
+        for start in range(0, size, 8):
+            word = before[start : start + 8]
+            after += to_bytes(self.logic.boundary(bits_of(word)), len(word))
+        self.write(pointer, tuple(after))
+        self.label(pointer, tuple(after))
+
     def merge(self, select: int, one: Memory) -> None:
         """Take the contents of `one` where `select` is set."""
         for variable in self.variables | one.variables:

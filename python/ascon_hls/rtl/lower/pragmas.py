@@ -14,7 +14,8 @@ from ascon_hls.rtl.lower.ir import Unsupported
 MARKER = "__hls_pragma"
 _DEFINITION = f'extern "C" constexpr void {MARKER}(int, const void*, long, long, long, long, long, long) {{}}\n'
 _CHECKED = "PIPELINE|UNROLL|DATAFLOW|LATENCY|INTERFACE|AGGREGATE|ARRAY_PARTITION|BIND_STORAGE|DEPENDENCE|RESET"
-_PRAGMA = re.compile(rf"^[ \t]*#pragma[ \t]+HLS[ \t]+({_CHECKED})\b(.*)$", re.I | re.M)
+# Vitis ignores `#pragma ascon_hls`, so what only the translator builds cannot disturb its schedule.
+_PRAGMA = re.compile(rf"^[ \t]*#pragma[ \t]+(?:HLS[ \t]+({_CHECKED})|(ascon_hls[ \t]*\w*))\b(.*)$", re.I | re.M)
 _OPTION = re.compile(r"(\w+)(?:\s*=\s*((?:[\w.:]|->|\s*[-+*/]\s*|\[.*?]|<.*?>|\((?:[^()]|\([^()]*\))*\))+))?")
 _NUMBER = {
     "PIPELINE": "ii",
@@ -56,7 +57,8 @@ def as_calls(preprocessed: str) -> tuple[str, list[Pragma]]:
     pragmas: list[Pragma] = []
 
     def call(found: re.Match[str]) -> str:
-        pragma = Pragma(found[1].upper(), {key.lower(): value for key, value in _OPTION.findall(found[2])})
+        name = " ".join((found[1] or found[2]).upper().split())
+        pragma = Pragma(name, {key.lower(): value for key, value in _OPTION.findall(found[3])})
         if pragma.name == "UNROLL" and not pragma.options:
             return ""
         pragmas.append(pragma)
@@ -83,6 +85,14 @@ def check_schedule(use: Use, in_loop: bool) -> None:
         raise Unsupported(f"one call is one clock, which this {name} pragma does not allow")
     if name == "UNROLL" and (off or not in_loop):
         raise Unsupported("every loop is unrolled, so UNROLL must stand in a loop and cannot be off")
+
+
+def is_boundary(pragma: Pragma) -> bool:
+    if not pragma.name.startswith("ASCON_HLS"):
+        return False
+    if pragma.name != "ASCON_HLS BOUNDARY" or list(pragma.options) != ["variable"] or not pragma.options["variable"]:
+        raise Unsupported("the translator's own pragma is `ascon_hls boundary variable = NAME`")
+    return True
 
 
 def check_unroll(use: Use, trips: int) -> None:

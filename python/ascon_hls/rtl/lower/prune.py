@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ascon_hls.rtl.lower.design import Module
-from ascon_hls.rtl.lower.logic import LANEWISE, UNDEFINED, Bits, Wire
+from ascon_hls.rtl.lower.logic import BOUNDARY, LANEWISE, UNDEFINED, Bits, Wire
 
 _VARIES = 2  # beside 0 and 1, the third value that a bit can be known to have
 _DEEPEST_HOLD = 3  # multiplexers between a register and its own input
@@ -75,6 +75,8 @@ def _constants(module: Module, absorbed: Collection[int]) -> dict[int, int]:
         if wire.operator not in LANEWISE:
             ones, varying = _arithmetic(wire, *(_Range.of(operand, value) for operand in operands))
             return _VARIES if varying >> lane & 1 else ones >> lane & 1
+        if wire.operator == BOUNDARY:
+            return value[operands[0][lane]]
         a, b = value[operands[0][lane]], value[operands[1][lane]]
         if wire.operator == "?":
             return (b, a, a if a == b else _VARIES)[value[operands[2][0]]]
@@ -116,7 +118,7 @@ def _copies(module: Module, known: dict[int, int]) -> dict[int, int]:
     while True:
         same = known | copies
         gates: dict[object, int] = {}
-        for wire in (wire for wire in wires if wire.operator in LANEWISE):
+        for wire in (wire for wire in wires if wire.operator in LANEWISE and wire.operator != BOUNDARY):
             a, b, *select = (tuple(map(same.get, bits, bits)) for bits in wire.operands)
             for bit, x, y in zip(wire.bits, a, b, strict=True):
                 if bit not in known:

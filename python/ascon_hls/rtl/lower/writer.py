@@ -11,12 +11,20 @@ from typing import NamedTuple
 
 from ascon_hls.rtl.lower.debug_info import DebugInfo
 from ascon_hls.rtl.lower.design import Module, Ram, Register
-from ascon_hls.rtl.lower.logic import LANEWISE, Bits, Wire
+from ascon_hls.rtl.lower.logic import BOUNDARY, LANEWISE, Bits, Wire
 from ascon_hls.rtl.lower.names import Names
 
 _COLUMNS = 120
 _FORMS = {"?": "{2} ? {0} : {1}", ">>>": "$signed({0}) >>> {1}"}
 _UNUSED = "unused_bits"
+# Only Yosys's mapper is known to gain from a boundary. Every other tool sees one module, as plain as without it.
+DIRECTIVES = ("`ifdef YOSYS", "`else", "`endif")
+_BOUNDARY_MODULE = """
+`ifdef YOSYS
+module {top}_boundary #(parameter WIDTH = 1) (input wire [WIDTH-1:0] near_side, output wire [WIDTH-1:0] far_side);
+    assign far_side = near_side;
+endmodule
+`endif"""
 
 
 class _Signal(NamedTuple):
@@ -32,7 +40,9 @@ def write(module: Module, live: set[int], debug: DebugInfo) -> str:
 def without_remarks(verilog: str) -> str:
     """What `write` wrote, without comments or layout and with numbered wires: just what the logic decides."""
     code = re.sub(rf"wire {_UNUSED} = [^;]*;", "", re.sub(r"//.*", "", verilog))
-    numbers = {name: f"_{i}" for i, name in enumerate(re.findall(r"\bwire (?:\S+ )?(\w+) =", code))}
+    wires = re.findall(r"\bwire (?:\S+ )?(\w+) =", code)
+    wires += itertools.chain(*re.findall(r"_boundary #\(\d+\) (\w+) \((?:[^;]*,)\s+(\w+)\);", code))
+    numbers = {name: f"_{i}" for i, name in enumerate(wires)}
     code = re.sub(r"(?<![\w'$\"])\w+", lambda word: numbers.get(word[0], word[0]), " ".join(code.split()))
     return code.replace("; ", ";\n") + "\n"
 
@@ -65,6 +75,7 @@ class _Writer:
         self._places: dict[int, tuple[_Signal, int]] = {}
         self._unnamed: Counter[str] = Counter()
         self._unused: list[int] = []
+        self._boundaries: list[tuple[str, int, str]] = []  # the wire behind each, its width and its value
         self._replaced: dict[int, list[str]] = {}
         for register in module.registers:
             for bit in filter(module.aliases.__contains__, register.bits):
@@ -121,6 +132,8 @@ class _Writer:
             yield _heading(" > ".join(map(self._debug.function_name, calls[1:] or calls)) or "Handshakes and enables")
             yield from map(self._wire, section)
 
+        if self._boundaries:
+            yield from self._boundary_instances()
         yield _heading("Outputs")
         yield from (_statement(f"assign {name} = {self._text(bits)};") for name, bits in outputs.items())
         if registers:
@@ -136,6 +149,20 @@ class _Writer:
             yield _heading("Bits that nothing reads, named here so that a linter reports any other")
             yield _statement(f"wire {_UNUSED} = &{{1'b0, {self._text(self._unused)}}};")
         yield "endmodule"
+        if self._boundaries:
+            yield _BOUNDARY_MODULE.format(top=module.name)
+
+    def _boundary_instances(self) -> Iterator[str]:
+        if_yosys, otherwise, end = DIRECTIVES
+        yield _heading("Boundaries: plain copies, across which Yosys merges no logic into one LUT")
+        yield if_yosys
+        for name, width, value in self._boundaries:
+            instance = f"{self._module.name}_boundary #({width}) {self._names.new(f'to_{name}')}"
+            yield "    (* keep_hierarchy *)"
+            yield _statement(f"{instance} ({value}, {name});")
+        yield otherwise
+        yield from (_statement(f"assign {name} = {value};") for name, _, value in self._boundaries)
+        yield end
 
     def _kept(self, register: Register) -> list[int]:
         return [i for i, bit in enumerate(register.bits) if bit in self._live]
@@ -165,12 +192,15 @@ class _Writer:
         if wire.operator not in LANEWISE:
             kept = range(kept[-1] + 1 if wire.grows_upwards else len(wire.bits))
         operands = [self._text(operand) for operand in wire.operands_of(kept)]
+        name = self._declare(self._wire_name(wire), tuple(wire.bits[i] for i in kept))
+        size, line = _range(len(kept)) if len(kept) > 1 else "", self._debug.source_line(wire.origin.location)
+        if wire.operator == BOUNDARY:
+            self._boundaries.append((name, len(kept), operands[0]))
+            return _statement(f"wire {size}{name};", line, "behind a boundary")
         expression = _FORMS.get(wire.operator, f"{{0}} {wire.operator} {{1}}").format(*operands)
         if wire.operator == "^" and (ones := self._text([1] * len(kept))) in operands:
             expression = f"~{operands[1 - operands.index(ones)]}"
-        name = self._declare(self._wire_name(wire), tuple(wire.bits[i] for i in kept))
-        size = _range(len(kept)) if len(kept) > 1 else ""
-        return _statement(f"wire {size}{name} = {expression};", self._debug.source_line(wire.origin.location))
+        return _statement(f"wire {size}{name} = {expression};", line)
 
     def _wire_name(self, wire: Wire) -> str:
         if label := wire.label:
