@@ -28,10 +28,10 @@ public:
 
         packet::Fetched& fetched = next.data.fetched;
         packet::carry_out(ram.keys, keys_, fetched.keys);
-        packet::carry_out(ram.slot_states, slot_states_, fetched.slot_states);
         packet::carry_out(ram.job_keys, job_keys_, fetched.job_keys);
         packet::carry_out(ram.labels, labels_, fetched.labels);
-        packet::carry_out(ram.jobs, jobs_, fetched.jobs);
+        packet::carry_out(ram.tasks, tasks_, fetched.tasks);
+        packet::carry_out(ram.deliveries, deliveries_, fetched.deliveries);
         packet::carry_out(ram.marks, marks_, fetched.marks);
         packet::carry_out(ram.inbox, inbox_, fetched.inbox);
         packet::carry_out(ram.outbox, outbox_, fetched.outbox);
@@ -66,11 +66,11 @@ private:
 
     packet::Engine states_[2]{};
     unsigned current_ = 0;
-    ascon::Block keys_[packet::table_slots]{};
-    packet::SlotState slot_states_[packet::table_slots]{};
+    packet::Slot keys_[packet::table_slots]{};
     ascon::Block job_keys_[packet::queue_jobs]{};
     packet::Label labels_[packet::queue_jobs]{};
-    packet::StoredJob jobs_[packet::queue_jobs]{};
+    packet::Task tasks_[packet::queue_jobs]{};
+    packet::Delivery deliveries_[packet::queue_jobs]{};
     packet::Mark marks_[packet::queue_jobs]{};
     ascon::Block inbox_[packet::buffer_words]{};
     ascon::Block outbox_[packet::buffer_words]{};

@@ -62,7 +62,7 @@ private:
         const unsigned count = stores ? 1 : most_key_slots;
         await(movers_.keys.run);
         for (unsigned slot = 0; slot < count; ++slot) {
-            format::KeyWrite write{{}, 0, static_cast<uint8_t>(slot), stores, false};
+            format::KeyWrite write{{}, 0, static_cast<uint8_t>(slot), stores, false, stores};
             if (stores) randomize(write.key);
             store(movers_.spare.keys, slot, format::encode(write));
         }

@@ -66,14 +66,10 @@ extern "C" void ascon_packet(ap_uint<256> s_key_TDATA, bool s_key_TVALID, bool& 
     packet::Pipeline::split_into_registers(control.pipeline, data.pipeline);
     packet::Scheduler::split_into_registers(control.scheduler);
 
-    static ascon::Block keys[packet::table_slots];
+    static packet::Slot keys[packet::table_slots];
 #pragma HLS BIND_STORAGE variable = keys type = ram_s2p impl = bram
 #pragma HLS AGGREGATE variable = keys compact = bit
 #pragma HLS DEPENDENCE variable = keys type = intra dependent = false
-    static packet::SlotState slot_states[packet::table_slots];
-#pragma HLS BIND_STORAGE variable = slot_states type = ram_s2p impl = bram
-#pragma HLS AGGREGATE variable = slot_states compact = bit
-#pragma HLS DEPENDENCE variable = slot_states type = intra dependent = false
     static ascon::Block job_keys[packet::queue_jobs];
 #pragma HLS BIND_STORAGE variable = job_keys type = ram_s2p impl = bram
 #pragma HLS AGGREGATE variable = job_keys compact = bit
@@ -82,10 +78,14 @@ extern "C" void ascon_packet(ap_uint<256> s_key_TDATA, bool s_key_TVALID, bool& 
 #pragma HLS BIND_STORAGE variable = labels type = ram_s2p impl = bram
 #pragma HLS AGGREGATE variable = labels compact = bit
 #pragma HLS DEPENDENCE variable = labels type = intra dependent = false
-    static packet::StoredJob jobs[packet::queue_jobs];
-#pragma HLS BIND_STORAGE variable = jobs type = ram_s2p impl = bram
-#pragma HLS AGGREGATE variable = jobs compact = bit
-#pragma HLS DEPENDENCE variable = jobs type = intra dependent = false
+    static packet::Task tasks[packet::queue_jobs];
+#pragma HLS BIND_STORAGE variable = tasks type = ram_s2p impl = bram
+#pragma HLS AGGREGATE variable = tasks compact = bit
+#pragma HLS DEPENDENCE variable = tasks type = intra dependent = false
+    static packet::Delivery deliveries[packet::queue_jobs];
+#pragma HLS BIND_STORAGE variable = deliveries type = ram_s2p impl = bram
+#pragma HLS AGGREGATE variable = deliveries compact = bit
+#pragma HLS DEPENDENCE variable = deliveries type = intra dependent = false
     static packet::Mark marks[packet::queue_jobs];
 #pragma HLS BIND_STORAGE variable = marks type = ram_s2p impl = lutram
 #pragma HLS AGGREGATE variable = marks compact = bit
@@ -130,10 +130,10 @@ extern "C" void ascon_packet(ap_uint<256> s_key_TDATA, bool s_key_TVALID, bool& 
     data = next.data;
 
     packet::carry_out(ram.keys, keys, data.fetched.keys);
-    packet::carry_out(ram.slot_states, slot_states, data.fetched.slot_states);
     packet::carry_out(ram.job_keys, job_keys, data.fetched.job_keys);
     packet::carry_out(ram.labels, labels, data.fetched.labels);
-    packet::carry_out(ram.jobs, jobs, data.fetched.jobs);
+    packet::carry_out(ram.tasks, tasks, data.fetched.tasks);
+    packet::carry_out(ram.deliveries, deliveries, data.fetched.deliveries);
     packet::carry_out(ram.marks, marks, data.fetched.marks);
     packet::carry_out(ram.inbox, inbox, data.fetched.inbox);
     packet::carry_out(ram.outbox, outbox, data.fetched.outbox);

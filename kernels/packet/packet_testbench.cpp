@@ -109,7 +109,7 @@ public:
     void write_key(const Bytes& key) {
         drain();
         const Record words = to_record(key);
-        const packet::KeyWrite write{{words.word[0], words.word[1]}, 0, slot, !key.empty(), false};
+        const packet::KeyWrite write{{words.word[0], words.word[1]}, 0, slot, !key.empty(), false, true};
         keys_.beats.push_back({packet::encode(write), 0, false});
         drain();
     }

@@ -21,7 +21,7 @@ def stream_packets(library, stalls):
     rng = random.Random(5)
     jobs = [Encrypt(KEY, rng.randbytes(16), rng.randbytes(size % 23), rng.randbytes(size)) for size in range(0, 90, 3)]
     descriptors = [job.nonce + struct.pack("<HBBH10x", 0, 3, 4, len(job.associateddata)) for job in jobs]
-    key = Traffic.of([KEY + struct.pack("<QBB6x", 0, 3, 1)])
+    key = Traffic.of([KEY + struct.pack("<QBB6x", 0, 3, 5)])
     inputs = Traffic.of(descriptors), Traffic.of([job.associateddata + job.plaintext for job in jobs])
     output, results = Traffic.room(len(jobs), 4096), Traffic.room(len(jobs), 32 * len(jobs))
 

@@ -233,7 +233,7 @@ def test_another_build_is_refused_until_the_first_is_back(board, dev):
 
 @pytest.mark.parametrize(
     ("byte", "value", "message"),
-    [(20, 0, "like a packet engine"), (19, 2, "version 2"), (31, 4, "flag 2"), (25, 1, "does not know")],
+    [(20, 0, "like a packet engine"), (19, 3, "version 3"), (31, 4, "flag 2"), (25, 1, "does not know")],
 )
 def test_an_unknown_core_is_refused(board, byte, value, message):
     board.fault = changing(byte, value)

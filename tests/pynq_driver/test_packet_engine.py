@@ -199,7 +199,7 @@ def test_a_design_that_cannot_be_driven_is_refused(board, open_device, old, new,
 @pytest.mark.parametrize(
     ("port", "change", "message"),
     [
-        ("results", lambda data: data.replace(b"\x01AP", b"\x02AP"), r"ascon\.bit.*version 2"),
+        ("results", lambda data: data.replace(b"\x02AP", b"\x03AP"), r"ascon\.bit.*version 3"),
         (
             "output",
             lambda data: data and bytes([data[0] ^ 1, data[1], data[2], data[3] ^ 1]) + data[4:],

@@ -55,7 +55,7 @@ def open_device(
         device = pynq.open_device(bitstream, **options)
     else:
         device = _open_model(engine, Path(verilog) if verilog is not None else wanted or parse(DEFAULT), **options)
-    if wanted is not None and device.config != wanted:
+    if wanted is not None and device.config != wanted.as_reported:
         device.close()
         raise SetupError(f"the core was built as {device.config}, not as {wanted}")
     return device

@@ -41,7 +41,7 @@ class Meter:
 class PacketMeter(Meter):
     def open(self, config: Config | None, verilog: Path | None = None) -> ascon_hls.Device:
         device = PacketPorts(rtl_model(verilog or config or "packet"))
-        if config not in (None, device.config):
+        if config is not None and config.as_reported != device.config:
             device.close()
             raise ascon_hls.SetupError(f"the core was built as {device.config}, not as {config}")
         return device

@@ -16,9 +16,10 @@ from ascon_hls.errors import DeviceError
 from ascon_hls.spec import variants
 
 # The records of docs/cores/packet.md.
-_KEY = struct.Struct("<16s8xBB6x")  # Key, slot, store.
+_KEY = struct.Struct("<16s8xBB6x")  # Key, slot, flags.
 _DESCRIPTOR = struct.Struct("<16s2xBBH2xBxH4x")  # Nonce, slot, flags, header bytes, variant, digest bytes.
 _RESULT_BYTES = 32
+_STORE, _GIVEN_NONCES = 1, 4
 _DECRYPT, _LAST = 1, 4
 
 _DIGEST_BYTES = 32
@@ -36,7 +37,9 @@ class PacketPorts(Device):
         super().__init__(PacketDriver(PacketModelTransport(engine, PacketModel(library))))
         self._model = PacketModel(library)
         self._random = random.Random(0)
-        records = [_KEY.pack(self._random.randbytes(16), slot, 1) for slot in range(self.config.key_slots)]
+        records = [
+            _KEY.pack(self._random.randbytes(16), slot, _STORE | _GIVEN_NONCES) for slot in range(self.config.key_slots)
+        ]
         keys = Traffic.of([b"".join(records)])
         self._clock(PacketIo(keys.stream), _KEY.size * len(records))
         # One packet lets the last key settle, so that no count depends on being the first.

@@ -28,6 +28,11 @@ class Config(Parameters):
             overrides["algorithms"] = f"{self.algorithm_mask:04x}"
         return "_".join([preset, *(key + text for key, text in overrides.items())]).replace("-", "_")
 
+    @property
+    def as_reported(self) -> Config:
+        """What a core that was built like this says of itself. It does not tell the size of its buffers."""
+        return dataclasses.replace(self, buffer_kib=0)
+
     def __str__(self) -> str:
         preset, overrides = self._nearest_preset()
         return ",".join([preset, *(f"{key}={text}" for key, text in overrides.items())])

@@ -21,6 +21,8 @@ DATAPATHS = ("implied", "alu", "serial")
 MAX_ORDER = 5
 MAX_PACKETS = range(32, 16000 + 1)
 KEY_SLOTS = range(1, 256 + 1)
+#: Zero is what the full rate needs.
+BUFFER_KIBS = (0, 2, 4, 8, 16, 32, 64, 128, 256)
 
 _FRONT_BITS = Bits(14, 0, 4, member="front_end", enum="FrontEnd", names=tuple(FRONTS))
 _DATAPATH_BITS = Bits(14, 4, 4, enum="DatapathKind", names=DATAPATHS)
@@ -50,6 +52,7 @@ class Parameters:
     unit: str = _parameter(Choice, "state", ("state", "rotation"))
     bus: str = _parameter(Choice, BUSES[0], BUSES)
     datapath: str = _parameter(Choice, DATAPATHS[0], DATAPATHS, at=_DATAPATH_BITS)
+    buffer_kib: int = _parameter(Number, 0, BUFFER_KIBS)
 
     @property
     def front_end(self) -> Front:

@@ -57,6 +57,12 @@ def _check_packet_engine(config: Parameters) -> None:
     for name, legal in (("max_packet", MAX_PACKETS), ("key_slots", KEY_SLOTS)):
         value = getattr(config, name)
         _require(value in legal, f"{name} must be from {legal[0]} to {legal[-1]}, not {value}")
+    # The tag, and the words that arrive before the input can be stopped.
+    least = config.max_packet + 224
+    _require(
+        config.buffer_kib == 0 or 1024 * config.buffer_kib >= least,
+        f"buffer_kib={config.buffer_kib} is too small: max_packet={config.max_packet} needs {least} bytes",
+    )
 
 
 def _check_peripheral(config: Parameters) -> None:

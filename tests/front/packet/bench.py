@@ -20,18 +20,18 @@ from support import sp800_232
 CONFIG = parse(os.environ["PACKET_CONFIG"])
 INPUTS = ("s_key", "s_descriptor", "s_axis")
 OUTPUTS = ("m_axis", "m_result")
-# Clocks after a reset in which nothing is taken.
-CLEARING = 2 * max(1 << (CONFIG.key_slots - 1).bit_length(), 4 if CONFIG.interleave == 1 else 8 * CONFIG.interleave)
 PATIENCE = 2000 + 4 * CONFIG.max_packet  # Clocks without a handshake. The longest hash and digest take fewer.
 
 
 class Bench:
     @classmethod
     async def start(cls, dut, stalls=0.25):
-        """An engine fresh from reset. Each port stalls in a share `stalls` of the clocks."""
+        """An engine fresh from power-up. Each port stalls in a share `stalls` of the clocks."""
         bench = cls(dut, stalls)
         Clock(dut.ap_clk, 10, "ns").start(start_high=False)
         await bench.reset()
+        # The scenarios share one simulation, and only a power cut clears the counter.
+        dut.data_admission_counter_unused.value = dut.data_admission_counter_spent.value = bench.contract.counter = 0
         cocotb.start_soon(bench._watch())
         return bench
 
@@ -45,11 +45,14 @@ class Bench:
             kind = AxiStreamSource if name in INPUTS else AxiStreamSink
             self.ports[name] = kind(AxiStreamBus.from_prefix(dut, name), dut.ap_clk, dut.ap_rst_n, False)
         self.trace = []  # The output wires in each clock since the reset.
+        self.clearing = 2 * max(len(dut.keys), len(dut.tasks))  # Clocks after a reset in which nothing is taken.
         self.keys = {}  # The latest that was sent to each slot.
         self._forget()
 
     def _forget(self):
-        self.contract = Contract(CONFIG)
+        # A reset may or may not have let the latest descriptor move the counter.
+        counter = int(self.dut.data_admission_counter_unused.value)
+        self.contract = Contract(CONFIG, 2**64 if self.dut.data_admission_counter_spent.value else counter)
         self.writes, self.packets, self.answers, self.beats = deque(), deque(), deque(), deque()
         self.beats_reported = 0  # Those of the results taken so far, less those that have left.
         self.quiet = 0
@@ -71,6 +74,8 @@ class Bench:
         await ClockCycles(self.dut.ap_clk, count, rising=False)
 
     def write_key(self, slot, key=None, **fields):
+        """The key takes the descriptors' nonces, unless the fields say otherwise."""
+        fields.setdefault("given_nonces", not fields.get("counts"))
         self.keys[slot] = key or self.random.randbytes(16)
         self.writes.append(KeyWrite(slot, self.keys[slot], **fields))
         self.ports["s_key"].send_nowait(self.writes[-1].pack())
@@ -183,7 +188,7 @@ class Bench:
             self.beats.popleft()
             self.beats_reported -= 1
         self.quiet = 0 if taken else self.quiet + 1
-        assert self.quiet < PATIENCE, "the engine hangs"
+        assert self.quiet < PATIENCE + self.clearing, "the engine hangs"
 
 
 def _bits(signal):

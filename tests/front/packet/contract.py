@@ -1,6 +1,5 @@
 """What docs/cores/packet.md says that the engine answers, with no notion of clocks."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from front.packet.records import AEAD, BEAT, CXOF, FULL, HASH, VARIANTS, XOF, Beat, Result, Verdict, beats_of
@@ -14,16 +13,19 @@ class Answer(NamedTuple):
 
 
 class Contract:
-    def __init__(self, config):
+    def __init__(self, config, counter):
         self.config = config
         self.variants = [VARIANTS.index(name) for name in config.algorithms]
         self.slots = {}
+        self.counter = counter
 
     def write(self, write):
         if not write.store:
             self.slots.pop(write.slot, None)
         elif write.slot < self.config.key_slots:
             self.slots[write.slot] = write
+            if write.counts:
+                self.counter = max(self.counter, write.counter)
 
     def admit(self, packet):
         """The answer to a packet whose descriptor is taken now."""
@@ -31,14 +33,16 @@ class Contract:
         causes, nonce = self._faults_of_descriptor(packet), packet.nonce
         if variant == AEAD:
             slot = self.slots.get(packet.slot)
-            counts = slot and slot.counter is not None and not packet.decrypt
+            counts = slot and slot.counts and not packet.decrypt
             if not slot:
                 causes.add(Verdict.NO_KEY)
-            elif counts and slot.counter == 2**64:
+            elif not (packet.decrypt or slot.counts or slot.given_nonces):
+                causes.add(Verdict.NOT_ALLOWED)
+            elif counts and self.counter == 2**64:
                 causes.add(Verdict.NONCE_SPENT)
             elif counts and not causes:
-                nonce = slot.counter.to_bytes(8, "little") + nonce[8:]
-                self.slots[packet.slot] = replace(slot, counter=slot.counter + 1)
+                nonce = self.counter.to_bytes(8, "little") + nonce[8:]
+                self.counter += 1
         causes |= self._faults_of_data(packet, variant)
 
         size = _output_size(packet, variant)
@@ -55,6 +59,8 @@ class Contract:
     def _faults_of_descriptor(self, packet):
         if packet.variant not in self.variants:
             return {Verdict.UNSUPPORTED}
+        if packet.reserved:
+            return {Verdict.MALFORMED}
         if packet.variant == AEAD:
             return {Verdict.MALFORMED} if 16 - packet.tag_cut < 4 else set()
         extendable = packet.variant in (XOF, CXOF)
@@ -84,7 +90,7 @@ class Contract:
         config = self.config
         algorithms = sum(1 << code for code in self.variants)
         identity = algorithms, config.max_packet, config.key_slots - 1, config.unroll, config.interleave, 0
-        return Result(nonce, user, verdict, 1, b"AP", length, *identity)
+        return Result(nonce, user, verdict, 2, b"AP", length, *identity)
 
 
 def _those(causes):

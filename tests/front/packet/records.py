@@ -9,6 +9,7 @@ BEAT = 16
 FULL = 0xFFFF
 VARIANTS = ("Ascon-AEAD128", "Ascon-Hash256", "Ascon-XOF128", "Ascon-CXOF128")
 AEAD, HASH, XOF, CXOF = range(4)
+RESERVED_BITS = (*range(155, 160), *range(196, 200), *range(204, 208), *range(224, 256))
 
 
 class Verdict(IntEnum):
@@ -20,6 +21,7 @@ class Verdict(IntEnum):
     TOO_SHORT = 6
     UNSUPPORTED = 7
     MALFORMED = 8
+    NOT_ALLOWED = 9
 
 
 class Beat(NamedTuple):
@@ -42,11 +44,13 @@ class KeyWrite:
     slot: int
     key: bytes
     store: bool = True
-    counter: int | None = None
+    counter: int = 0
+    counts: bool = False
+    given_nonces: bool = False
 
     def pack(self):
-        flags = self.store | (self.counter is not None) << 1
-        return struct.pack("<16sQBB6x", self.key, self.counter or 0, self.slot, flags)
+        flags = self.store | self.counts << 1 | self.given_nonces << 2
+        return struct.pack("<16sQBB6x", self.key, self.counter, self.slot, flags)
 
 
 @dataclass(frozen=True)
@@ -65,12 +69,14 @@ class Packet:
     tag_cut: int = 0
     digest_bytes: int = 0
     keeps: tuple[int, ...] = ()  # Every beat's TKEEP, in place of the usual.
+    reserved: int = 0  # Bits to set in the descriptor, which no field has.
 
     def pack(self):
         flags = self.decrypt | self.sized << 1 | self.last << 2
         length = len(self.data) if self.sized else 0
         fields = self.user, self.slot, flags, self.header_bytes, length, self.variant, self.tag_cut, self.digest_bytes
-        return struct.pack("<16sHBBHHBBH4x", self.nonce, *fields)
+        record = struct.pack("<16sHBBHHBBH4x", self.nonce, *fields)
+        return (int.from_bytes(record, "little") | self.reserved).to_bytes(32, "little")
 
     def beats(self):
         beats = beats_of(self.data, fill=0xA5)

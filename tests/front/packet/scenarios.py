@@ -6,8 +6,8 @@ import random
 from dataclasses import replace
 
 import cocotb
-from front.packet.bench import CLEARING, CONFIG, Bench
-from front.packet.records import CXOF, FULL, HASH, XOF, Packet, Verdict
+from front.packet.bench import CONFIG, Bench
+from front.packet.records import CXOF, FULL, HASH, RESERVED_BITS, XOF, Packet, Verdict
 
 THOROUGH = bool(os.environ.get("PACKET_THOROUGH"))
 MOST = CONFIG.max_packet
@@ -173,35 +173,76 @@ async def key_rewritten_in_flight(dut):
 
 
 @cocotb.test()
+async def reserved_bits(dut):
+    bench = await keyed(dut)
+    bits = RESERVED_BITS if THOROUGH else RESERVED_BITS[::4]
+    packets = [bench.plain(0, 1, reserved=1 << bit, sized=bit % 3 == 0) for bit in bits]
+    assert await bench.verdicts(*packets, bench.plain(0, 1)) == [Verdict.MALFORMED] * len(bits) + [OK]
+
+
+@cocotb.test()
+async def a_key_with_no_other_bit_only_decrypts(dut):
+    bench = await keyed(dut)
+    bench.write_key(0, given_nonces=False)
+    await bench.settle()
+    packets = Packet(b"all fields zero"), bench.sealed(3, 20), bench.plain(3, 20, sized=True)
+    assert await bench.verdicts(*packets) == [Verdict.NOT_ALLOWED, OK, Verdict.NOT_ALLOWED]
+
+
+async def counts(bench, *packets):
+    await bench.settle()
+    return [(result.verdict, int.from_bytes(result.nonce[:8], "little")) for result in await bench.run(*packets)]
+
+
+@cocotb.test()
 async def counting_slots(dut):
     bench = await Bench.start(dut)
-
-    async def counts(*packets):
-        return [(result.verdict, int.from_bytes(result.nonce[:8], "little")) for result in await bench.run(*packets)]
-
     plain = bench.plain(1, 2, nonce=b"\x07" + bytes(7) + b"a sender")
-    bench.write_key(0, counter=2**32 - 1)
-    await bench.settle()
-    runt = replace(plain, header_bytes=4)
-    assert await counts(plain, bench.sealed(1, 2, nonce=plain.nonce), plain, runt, plain) == [
+    bench.write_key(0, counts=True, counter=2**32 - 1)
+    runt, malformed = replace(plain, header_bytes=4), replace(plain, tag_cut=13)
+    assert await counts(bench, plain, bench.sealed(1, 2, nonce=plain.nonce), plain, runt, malformed, plain) == [
         (OK, 2**32 - 1),
         (OK, 7),
         (OK, 2**32),
         (Verdict.TOO_SHORT, 2**32 + 1),
+        (Verdict.MALFORMED, 7),
         (OK, 2**32 + 2),
     ]
-    bench.write_key(0, counter=2**64 - 2)
-    await bench.settle()
+    bench.write_key(0, counts=True, given_nonces=True, counter=2**64 - 2)
     spent = (Verdict.NONCE_SPENT, 7)
-    assert await counts(plain, plain, plain, bench.sealed(1, 2, nonce=plain.nonce), replace(plain, sized=True)) == [
+    sealed = bench.sealed(1, 2, nonce=plain.nonce)
+    assert await counts(bench, plain, plain, plain, sealed, replace(plain, sized=True)) == [
         (OK, 2**64 - 2),
         (OK, 2**64 - 1),
         spent,
         (OK, 7),
         spent,
     ]
-    await bench.load_keys([0])
-    assert await counts(plain) == [(OK, 7)]
+    await bench.reset()
+    bench.write_key(0, counts=True, counter=5)
+    assert await counts(bench, plain) == [spent]
+    bench.write_key(0)
+    assert await counts(bench, plain) == [(OK, 7)]
+
+
+@cocotb.test()
+async def no_write_or_reset_rewinds_the_counter(dut):
+    bench = await Bench.start(dut)
+    plain, key = bench.plain(0, 1), bench.write_key(0, counts=True, counter=100)
+    assert await counts(bench, plain) == [(OK, 100)]
+    bench.write_key(0, key, counts=True, counter=100)
+    assert await counts(bench, plain) == [(OK, 101)]
+    bench.write_key(0, store=False)
+    bench.write_key(SLOTS[-1], key, counts=True)
+    assert await counts(bench, replace(plain, slot=SLOTS[-1])) == [(OK, 102)]
+    await bench.reset()
+    # Only a counting key that is stored raises it.
+    bench.write_key(0, counter=2**64 - 1)
+    bench.write_key(0, counts=True, counter=2**64 - 1, store=False)
+    if CONFIG.key_slots < 256:
+        bench.write_key(255, counts=True, counter=2**64 - 1)
+    bench.write_key(0, key, counts=True)
+    assert await counts(bench, plain) == [(OK, 103)]
 
 
 @cocotb.test()
@@ -210,7 +251,7 @@ async def full_buffers(dut):
     bench = await keyed(dut, stalls=0)
     size = min(MOST, 16 * len(dut.inbox) // 4)
     for port, packets in (
-        ("m_result", [bench.plain(0, 1) for _ in range(len(dut.jobs) + 4)]),
+        ("m_result", [bench.plain(0, 1) for _ in range(len(dut.tasks) + 4)]),
         ("m_axis", [bench.plain(1, size - 1) for _ in range(16 * len(dut.inbox) // size + 1)]),
     ):
         bench.stalls[port] = 1
@@ -244,7 +285,8 @@ async def random_traffic(dut):
             bench.send(forged(packet, pick.getrandbits(16)) if packet.data and pick.random() < 0.2 else packet)
         for _ in range(3):
             await bench.clocks(pick.randrange(60))
-            bench.write_key(pick.choice(SLOTS), store=pick.random() < 0.8, counter=pick.choice((None, 0, 2**64 - 2)))
+            rights = {"store": pick.random() < 0.8, "counts": pick.random() < 0.5, "given_nonces": pick.random() < 0.7}
+            bench.write_key(pick.choice(SLOTS), counter=pick.getrandbits(pick.choice((4, 64))), **rights)
         await bench.settle()
 
 
@@ -285,7 +327,7 @@ async def reset_at_any_clock(dut):
         finished = not (bench.packets or bench.answers or bench.beats)
         await bench.reset()
         assert await bench.verdicts(bench.plain(0, 0), bench.plain(0, 0, slot=SLOTS[-1])) == [Verdict.NO_KEY] * 2
-        assert not any(now.s_descriptor_TREADY or now.s_axis_TREADY for now in bench.trace[:CLEARING])
+        assert not any(now.s_descriptor_TREADY or now.s_axis_TREADY for now in bench.trace[: bench.clearing])
         if finished:
             break
         await bench.load_keys([0])
@@ -311,7 +353,7 @@ async def keys_leave_no_copy(dut):
         await bench.clocks(cut)
         assert {"keys", "job_keys"} <= bench.holders_of(key)
         await bench.reset()
-        await bench.clocks(CLEARING + 1)
+        await bench.clocks(bench.clearing + 1)
         assert not bench.holders_of(key)
 
 

@@ -11,6 +11,7 @@ OTHERS = (
     "packet,interleave=4,algorithms=nist,max_packet=300",
     "packet8,algorithms=nist",
     "packet8,max_packet=9216",
+    "packet8,max_packet=1824,buffer_kib=2",
 )
 
 
@@ -41,7 +42,7 @@ FAULTS = {
     ),
     "a counter that wraps round": (
         ("counting_slots", "a wrong result"),
-        ("admission.hpp", "used && counter == ~uint64_t{0}", "false"),
+        ("counter.hpp", "used && count == ~uint64_t{0}", "false"),
     ),
     "a job's key that is not wiped": (
         ("keys_leave_no_copy", "job_keys"),

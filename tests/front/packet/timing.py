@@ -4,7 +4,7 @@ from pathlib import Path
 
 import cocotb
 from cocotb.triggers import RisingEdge
-from front.packet.bench import CLEARING, Bench
+from front.packet.bench import Bench
 
 PAGE = Path(__file__).parents[3] / "docs/cores/packet.md"
 HIGH, LOW = "‾‾‾‾‾", "_____"
@@ -27,7 +27,7 @@ def cell(dut, port, wire):
 @cocotb.test()
 async def the_page_shows_the_true_timing(dut):
     bench = await Bench.start(dut, stalls=0)
-    await bench.clocks(CLEARING + 2)
+    await bench.clocks(bench.clearing + 2)
     bench.write_key(0)
     bench.send(bench.plain(4, 20))
     await RisingEdge(dut.ap_clk)

@@ -2,6 +2,7 @@
 // It takes one key write or one descriptor at a time, so the order in which they were taken is what counts.
 #pragma once
 
+#include "counter.hpp"
 #include "memories.hpp"
 #include "ports.hpp"
 
@@ -26,22 +27,23 @@ struct Admission {
         bool for_key;
         uint16_t slot;
         bool slot_exists;
-        bool may_count;  // In Decide: only the slot's state can still deny the packet a counted nonce.
+        bool reserved_bits;
+        bool encrypts;  // In Decide: only the slot's rights and the counter can still refuse the packet.
         Ticket ticket;
-        uint8_t job;  // The next to be admitted.
-        bool stored;  // Of the slot's new state.
-        bool counts;
-        bool changes_state;
-        bool writes_state;
+        uint16_t job;  // The next to be admitted.
+        // In Record: the label's count goes to the counter.
+        bool uses_count;
+        bool offers_count;
     };
 
     // The two keys are zero except in the clock that writes them, so a write at any other time wipes.
     struct Data {
-        Block new_key;
+        Slot new_slot;
         Block job_key;
-        SlotState state;
-        SlotState advanced;
+        Rights rights;
         Label label;
+        NonceCounter counter;
+        bool count_is_higher;
     };
 
     static bool takes_key(const Control& control) { return control.key_ready; }
@@ -51,7 +53,7 @@ struct Admission {
 
     // `retired` is the oldest job in the queue.
     static void step(const Control& control, const Data& data, const Inputs& in, const Fetched& fetched,
-                     bool ticket_taken, uint8_t retired, Control& next_control, Data& next) {
+                     bool ticket_taken, uint16_t retired, Control& next_control, Data& next) {
         const KeyWrite write = decode_key_write(in.key.record);
         const Descriptor descriptor = decode_descriptor(in.descriptor.record);
         const bool has_room = !control.ticket.valid && control.job != (retired ^ queue_jobs);
@@ -60,25 +62,22 @@ struct Admission {
         next_control.descriptor_ready = next_control.step == Step::TakeDescriptor;
         if (ticket_taken) next_control.ticket.valid = false;
 
-        const bool stores_key = takes_key(control) && write.store;
-        next.new_key = choose(stores_key, Block{{write.key[0], write.key[1]}}, Block{});
-        next.job_key = choose(copies_key_next(control), fetched.keys, Block{});
-        next.state = fetched.slot_states;
-        next.advanced = advance(data.label.nonce[0], control);
-        next_control.writes_state = control.step == Step::Record && control.changes_state;
-        next_control.may_count = control.step == Step::Fetch && needs_key(control.ticket) &&
-                                 !control.ticket.request.decrypt && control.slot_exists;
-        if (takes_counter(control, data.state)) next.label.nonce[0] = data.state.counter;
+        const Slot written{{{write.key[0], write.key[1]}}, {true, write.counts, write.given_nonces}};
+        next.new_slot = choose(takes_key(control) && write.store, written, Slot{});
+        next.job_key = choose(copies_key_next(control), fetched.keys.key, Block{});
+        next.rights = fetched.keys.rights;
+        next_control.encrypts = control.step == Step::Fetch && needs_key(control.ticket) &&
+                                !control.ticket.request.decrypt && control.slot_exists;
+        count(control, data, next_control, next);
 
         if (takes_key(control)) {
             select_slot(write.slot, next_control);
             next_control.for_key = true;
-            next_control.stored = write.store;
-            next_control.counts = write.counts;
             next.label.nonce[0] = write.counter;  // So that one multiplexer serves the nonce and the counter.
         } else if (takes_descriptor(control)) {
             select_slot(descriptor.slot, next_control);
             next_control.for_key = false;
+            next_control.reserved_bits = sets_reserved_bits(in.descriptor.record);
             next_control.ticket.request = descriptor.request;
             next.label = descriptor.label;
         }
@@ -86,9 +85,10 @@ struct Admission {
         if (clears(control)) {
             next_control.slot = (control.slot + 1) % cleared_rows;
         } else if (control.step == Step::Look) {
-            next_control.ticket = check(control.ticket.request);
-        } else if (control.step == Step::Decide) {
-            decide(control, data.state, next_control);
+            next_control.ticket = check(control.ticket.request, control.reserved_bits);
+        } else if (control.step == Step::Decide && !control.for_key) {
+            next_control.ticket.valid = true;
+            next_control.ticket.verdict = decide(control, data);
         } else if (control.step == Step::Record && !control.for_key) {
             next_control.job = job_pointer(control.job + 1);
         }
@@ -98,13 +98,11 @@ struct Admission {
     static void access(const Control& control, const Data& data, const Read& wipe, Accesses& ram) {
         const bool clearing = clears(control);
         const bool copies = control.step == Step::Decide && !control.for_key;
-        const bool stores = control.step == Step::Decide && control.for_key && control.slot_exists;
         const uint16_t slot = control.slot % table_slots;
         const uint16_t job = job_index(clearing ? control.slot : control.job);
 
         // Always reading lets an erased key leave the RAM's output register too.
-        ram.keys = {{true, slot}, {clearing || stores, slot, data.new_key}};
-        ram.slot_states = {{true, slot}, {clearing || control.writes_state, slot, data.advanced}};
+        ram.keys = {{true, slot}, {clearing || writes_slot(control), slot, data.new_slot}};
         ram.job_keys.write = {clearing || copies || wipe.enable, wipe.enable ? wipe.at : job, data.job_key};
         ram.labels.write = {control.step == Step::Record && !control.for_key, job_index(control.job),
                             data.label};
@@ -143,13 +141,23 @@ private:
         next.slot_exists = slot < config::key_slots;
     }
 
-    // The last value is used once, and never wraps round to the first.
-    static SlotState advance(uint64_t counter, const Control& control) {
-        const bool used = !control.for_key;
-        return {counter + (used ? 1 : 0), control.stored, control.counts, used && counter == ~uint64_t{0}};
+    static bool writes_slot(const Control& control) {
+        return control.step == Step::Decide && control.for_key && control.slot_exists;
     }
 
-    static Ticket check(Request request) {
+    // A count is taken in Decide, and the counter passes it in Record, the clock that queues the label. So a
+    // reset either comes too late to stop the counter, or drops the packet.
+    static void count(const Control& control, const Data& data, Control& next_control, Data& next) {
+        next_control.uses_count = control.encrypts && data.rights.counts && !data.counter.spent;
+        if (next_control.uses_count) next.label.nonce[0] = data.counter.unused;
+
+        next_control.offers_count = writes_slot(control) && data.new_slot.rights.counts;
+        next.count_is_higher = data.label.nonce[0] > data.counter.unused;
+        if (control.uses_count || (control.offers_count && data.count_is_higher))
+            next.counter = data.counter.move_to(data.label.nonce[0], control.uses_count);
+    }
+
+    static Ticket check(Request request, bool reserved_bits) {
         const bool supported = is_selected(request.variant);
         request.variant = supported && hashes_too ? request.variant & 3 : 0;
         const Mode mode = selected_variant(request.variant).mode;
@@ -161,10 +169,10 @@ private:
                                      : !request.decrypt && request.tag_cut == 0 &&
                                            request.digest_bytes != 0 && request.header_bytes <= most_header;
         const bool too_long = is_hash(request.variant) && request.digest_bytes > config::max_packet;
-        const Verdict verdict = !supported     ? Verdict::Unsupported
-                                : !well_formed ? Verdict::Malformed
-                                : too_long     ? Verdict::TooLong
-                                               : Verdict::Ok;
+        const Verdict verdict = !supported                      ? Verdict::Unsupported
+                                : !well_formed || reserved_bits ? Verdict::Malformed
+                                : too_long                      ? Verdict::TooLong
+                                                                : Verdict::Ok;
         return {false, verdict, request};
     }
 
@@ -172,21 +180,12 @@ private:
         return ticket.verdict == Verdict::Ok && !is_hash(ticket.request.variant);
     }
 
-    static bool takes_counter(const Control& control, const SlotState& state) {
-        return control.may_count && state.stored && state.counts && !state.spent;
-    }
-
-    static void decide(const Control& control, const SlotState& state, Control& next) {
-        next.changes_state = control.for_key ? control.slot_exists : takes_counter(control, state);
-        if (control.for_key) return;
-        next.ticket.valid = true;
-        next.stored = next.counts = true;
-        if (!needs_key(control.ticket)) return;
-        if (!control.slot_exists || !state.stored) {
-            next.ticket.verdict = Verdict::NoKey;
-        } else if (control.may_count && state.counts && state.spent) {
-            next.ticket.verdict = Verdict::NonceSpent;
-        }
+    static Verdict decide(const Control& control, const Data& data) {
+        if (!needs_key(control.ticket)) return control.ticket.verdict;
+        if (!control.slot_exists || !data.rights.decrypts) return Verdict::NoKey;
+        if (!control.encrypts) return Verdict::Ok;
+        if (data.rights.counts) return data.counter.spent ? Verdict::NonceSpent : Verdict::Ok;
+        return data.rights.given_nonces ? Verdict::Ok : Verdict::NotAllowed;
     }
 };
 

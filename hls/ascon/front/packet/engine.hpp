@@ -22,7 +22,8 @@ struct Control {
     Sender::Control sender;
 };
 
-// Reset leaves this alone, so that reset pins can mask bytes. The clocks after a reset flush it.
+// Reset leaves this alone, so that reset pins can mask bytes. The clocks after a reset flush it,
+// all but the nonce counter.
 struct Data {
     Admission::Data admission;
     Pipeline::Data pipeline;
@@ -52,18 +53,18 @@ inline Accesses step(const Engine& now, const Inputs& in, Engine& next) {
 
     // The release shares its RAM ports, and takes the clocks that the others leave.
     const bool clearing = Admission::clears(control.admission);
-    const bool ports_free = !clearing && !Scheduler::reads_next(control.scheduler, control.intake.queued) &&
-                            !Pipeline::reads_label_next(control.pipeline) &&
+    const bool ports_free = !clearing && !Pipeline::reads_label_next(control.pipeline) &&
                             !Admission::copies_key_next(control.admission);
     const bool releases = control.release.reading;
     const uint16_t oldest = job_index(control.release.retired);
 
+    Accesses ram{};
     Admission::step(control.admission, data.admission, in, fetched, Intake::takes_ticket(control.intake),
                     control.release.retired, next.control.admission, next.data.admission);
     Intake::step(control.intake, control.admission.ticket, in.data, control.sender.pointer,
                  next.control.intake);
-    const Turn turn =
-        Scheduler::step(control.scheduler, fetched, control.intake.queued, next.control.scheduler);
+    const Turn turn = Scheduler::step(control.scheduler, fetched, control.intake.queued,
+                                      next.control.scheduler, ram.tasks.read);
     Pipeline::step(control.pipeline, data.pipeline, turn, fetched, clearing, next.control.pipeline,
                    next.data.pipeline);
     Release::step(control.release, fetched, ports_free, Sender::takes(control.sender, in.data_ready),
@@ -71,11 +72,10 @@ inline Accesses step(const Engine& now, const Inputs& in, Engine& next) {
     Sender::step(control.sender, fetched, control.release.sends, control.release.job, control.release.verdict,
                  in.data_ready, next.control.sender, next.data.sender);
 
-    Accesses ram{};
     Admission::access(control.admission, data.admission, {releases, oldest}, ram);
     Intake::access(control.intake, in.data, ram);
     Pipeline::access(control.pipeline, data.pipeline, ram);
-    ram.jobs.read = {true, releases ? oldest : job_index(control.scheduler.started)};
+    ram.deliveries.read = {true, oldest};
     ram.labels.read = {true, releases ? oldest : ram.job_keys.read.at};
     ram.marks.read = {true, oldest};
     if (clearing) ram.marks.write = {true, job_index(control.admission.slot), Mark{}};

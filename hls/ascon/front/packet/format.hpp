@@ -6,7 +6,9 @@
 namespace ascon {
 namespace packet {
 
-constexpr unsigned format_version = 1;
+constexpr unsigned format_version = 2;
+// Its cores ignore `given_nonces`, and encrypt under any key. So a host that sets the bit drives both.
+constexpr unsigned oldest_format_version = 1;
 constexpr unsigned magic = 0x5041;  // "AP"
 constexpr unsigned beat_bytes = 16;
 constexpr unsigned record_bytes = 32;
@@ -17,12 +19,14 @@ struct Record {
     uint64_t word[record_bytes / 8];
 };
 
+// A key with neither `counts` nor `given_nonces` only decrypts. With both, it counts.
 struct KeyWrite {
     uint64_t key[2];
-    uint64_t counter;  // The first value, if the slot counts.
+    uint64_t counter;  // If the key counts, the core's counter is raised to at least this.
     uint8_t slot;
-    bool store;   // Otherwise the slot is erased.
-    bool counts;  // The slot gives each packet that it encrypts the low half of its nonce.
+    bool store;         // Otherwise the slot is erased.
+    bool counts;        // The key encrypts, with the core's counter for the low half of the nonce.
+    bool given_nonces;  // The key encrypts under the descriptor's nonce.
 };
 
 // What to do with a packet.
@@ -50,7 +54,17 @@ struct Descriptor {
 };
 
 // No verdict is zero, so a wiped buffer never reads as an answer.
-enum class Verdict : uint8_t { Ok = 1, BadTag, NoKey, NonceSpent, TooLong, TooShort, Unsupported, Malformed };
+enum class Verdict : uint8_t {
+    Ok = 1,
+    BadTag,
+    NoKey,
+    NonceSpent,
+    TooLong,
+    TooShort,
+    Unsupported,
+    Malformed,
+    NotAllowed
+};
 
 // The build's parameters, which every result repeats.
 struct Identity {
@@ -83,12 +97,14 @@ constexpr uint16_t half(uint64_t word, unsigned at) { return static_cast<uint16_
 
 constexpr Record encode(const KeyWrite& k) {
     using bits::put;
-    return {{k.key[0], k.key[1], k.counter, put(k.slot, 0) | put(k.store, 8) | put(k.counts, 9)}};
+    return {{k.key[0], k.key[1], k.counter,
+             put(k.slot, 0) | put(k.store, 8) | put(k.counts, 9) | put(k.given_nonces, 10)}};
 }
 
 constexpr KeyWrite decode_key_write(const Record& r) {
     using namespace bits;
-    return {{r.word[0], r.word[1]}, r.word[2], byte(r.word[3], 0), flag(r.word[3], 8), flag(r.word[3], 9)};
+    return {{r.word[0], r.word[1]}, r.word[2],          byte(r.word[3], 0),
+            flag(r.word[3], 8),     flag(r.word[3], 9), flag(r.word[3], 10)};
 }
 
 constexpr Record encode(const Descriptor& d) {
@@ -106,6 +122,11 @@ constexpr Descriptor decode_descriptor(const Record& r) {
             byte(r.word[2], 16),
             {nibble(r.word[3], 0), nibble(r.word[3], 8), flag(r.word[2], 24), flag(r.word[2], 25),
              flag(r.word[2], 26), half(r.word[2], 32), half(r.word[2], 48), half(r.word[3], 16)}};
+}
+
+constexpr bool sets_reserved_bits(const Record& descriptor) {
+    const Record known = encode(decode_descriptor(descriptor));
+    return (descriptor.word[2] & ~known.word[2]) != 0 || (descriptor.word[3] & ~known.word[3]) != 0;
 }
 
 constexpr Record encode(const Report& r) {

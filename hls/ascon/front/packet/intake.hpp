@@ -36,7 +36,7 @@ struct Intake {
         Closing measured;
         bool queues;
         Job job;
-        uint8_t queued;  // The next job to be queued.
+        uint16_t queued;  // The next job to be queued.
     };
 
     static bool is_ready(const Control& control) { return control.receiving && control.has_room; }
@@ -74,7 +74,8 @@ struct Intake {
     static void access(const Control& control, const DataBeat& beat, Accesses& ram) {
         // What is written while TVALID is low lies where the next beat goes.
         ram.inbox.write = {is_ready(control), control.pointer, beat.bytes};
-        ram.jobs.write = {control.queues, job_index(control.queued), store(control.job)};
+        ram.tasks.write = {control.queues, job_index(control.queued), control.job.task};
+        ram.deliveries.write = {control.queues, job_index(control.queued), control.job.delivery};
     }
 
 private:
@@ -153,19 +154,18 @@ private:
         refuse(closing.ticket, lacks_tag || (payload & sign) != 0, Verdict::TooShort);
         refuse(closing.ticket, body > config::max_packet, Verdict::TooLong);
 
-        Job job{};
-        job.verdict = closing.ticket.verdict;
-        job.variant = request.variant;
-        job.tag_cut = request.tag_cut;
-        job.decrypt = request.decrypt;
-        job.sized = request.sized;
-        job.last = request.last;
-        job.header_bytes = within_packet(request.header_bytes);
-        job.has_header = job.header_bytes != 0;
-        job.payload_bytes = within_packet(payload);
-        job.output_bytes = is_hash(request.variant) ? request.digest_bytes : output;
-        job.end = closing.end;
-        return job;
+        Task task{};
+        task.refused = closing.ticket.verdict != Verdict::Ok;
+        task.decrypt = request.decrypt;
+        task.variant = request.variant;
+        task.tag_cut = request.tag_cut;
+        task.header_bytes = within_packet(request.header_bytes);
+        task.has_header = task.header_bytes != 0;
+        task.payload_bytes = within_packet(payload);
+        task.digest_bytes = hashes_too ? within_packet(request.digest_bytes) : 0;
+        task.end = closing.end;
+        const uint32_t output_bytes = is_hash(request.variant) ? request.digest_bytes : output;
+        return {task, {closing.ticket.verdict, request.sized, request.last, output_bytes, closing.end}};
     }
 
     // A sized packet has up to 65,535 bytes, even if it is refused, and its tag comes on top.

@@ -7,58 +7,45 @@
 namespace ascon {
 namespace packet {
 
-struct SlotState {
-    uint64_t counter;
-    bool stored;
+// What a slot's key may do. An empty slot has none.
+struct Rights {
+    bool decrypts;
     bool counts;
-    bool spent;
+    bool given_nonces;
 };
 
-// A packet that has arrived whole, or was refused.
-struct Job {
-    Verdict verdict;
+struct Slot {
+    Block key;
+    Rights rights;
+};
+
+// A job is a packet that has arrived whole, or was refused. This is what the scheduler is told of it.
+struct Task {
+    bool refused;
+    bool decrypt;
+    bool has_header;
     uint8_t variant;
     uint8_t tag_cut;
-    bool decrypt;
-    bool sized;
-    bool last;
-    bool has_header;
     uint16_t header_bytes;
     uint16_t payload_bytes;
+    uint16_t digest_bytes;
+    // The word after its own, where the next job's begin. It has the same words in both buffers.
+    uint16_t end;
+};
+
+// What the release is told. It has a RAM of its own, so that the scheduler can read a task in every clock.
+struct Delivery {
+    Verdict verdict;
+    bool sized;
+    bool last;
     uint32_t output_bytes;
-    uint16_t
-        end;  // The word after its own, where the next job's begin. It has the same words in both buffers.
+    uint16_t end;
 };
 
-// A job in 72 bits, which is the width of one block RAM.
-struct StoredJob {
-    uint64_t sizes;
-    uint8_t kind;
+struct Job {
+    Task task;
+    Delivery delivery;
 };
-
-inline StoredJob store(const Job& j) {
-    using bits::put;
-    return {put(j.header_bytes, 0) | put(j.payload_bytes, 14) | put(j.output_bytes, 28) | put(j.end, 45) |
-                put(j.tag_cut, 57) | put(j.variant, 61),
-            static_cast<uint8_t>(put(static_cast<uint8_t>(j.verdict), 0) | put(j.decrypt, 4) |
-                                 put(j.sized, 5) | put(j.last, 6) | put(j.has_header, 7))};
-}
-
-inline Job load(const StoredJob& s) {
-    Job j{};
-    j.header_bytes = within_packet(bits::half(s.sizes, 0));
-    j.payload_bytes = within_packet(bits::half(s.sizes, 14));
-    j.output_bytes = s.sizes >> 28 & max_output_bytes;
-    j.end = word_index(bits::half(s.sizes, 45));
-    j.tag_cut = bits::nibble(s.sizes, 57);
-    j.variant = hashes_too ? bits::nibble(s.sizes, 61) & 3 : 0;
-    j.verdict = static_cast<Verdict>(bits::nibble(s.kind, 0));
-    j.decrypt = bits::flag(s.kind, 4);
-    j.sized = bits::flag(s.kind, 5);
-    j.last = bits::flag(s.kind, 6);
-    j.has_header = bits::flag(s.kind, 7);
-    return j;
-}
 
 // The cipher's word on a job.
 struct Mark {
@@ -87,11 +74,11 @@ struct Access {
 // One member for each RAM. No word that is read in the clock of its own write is ever used.
 template <template <typename> class Each>
 struct Memories {
-    Each<Block> keys;  // By slot
-    Each<SlotState> slot_states;
+    Each<Slot> keys;       // By slot
     Each<Block> job_keys;  // By job. A copy, so that rewriting a slot changes no packet accepted before.
     Each<Label> labels;
-    Each<StoredJob> jobs;
+    Each<Task> tasks;
+    Each<Delivery> deliveries;
     Each<Mark> marks;
     Each<Block> inbox;  // By word
     Each<Block> outbox;

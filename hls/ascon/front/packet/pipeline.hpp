@@ -33,7 +33,7 @@ struct Pipeline {
         uint16_t word;
         bool spills;
         bool ends;
-        uint8_t job;
+        uint16_t job;
         bool mismatch;
     };
 

@@ -10,7 +10,7 @@ namespace packet {
 
 struct Release {
     struct Control {
-        uint8_t retired;  // The oldest job in the queue.
+        uint16_t retired;  // The oldest job in the queue.
         bool is_marked;
         bool mismatch;
         bool reading;
@@ -18,7 +18,7 @@ struct Release {
         bool judging;
         bool sends;    // The job waits for the sender.
         bool reports;  // The result waits for its port.
-        Job job;
+        Delivery job;
         Verdict verdict;
         uint16_t length;
     };
@@ -45,7 +45,7 @@ struct Release {
         next_control.fetching = control.reading;
         next_control.judging = control.fetching;
         if (control.fetching) {
-            next_control.job = load(fetched.jobs);
+            next_control.job = fetched.deliveries;
             next.label = fetched.labels;
         }
         const bool failed = control.mismatch || control.job.verdict != Verdict::Ok;
@@ -54,7 +54,6 @@ struct Release {
         if (reported) next_control.reports = false;
         if (control.judging) {
             next_control.verdict = control.mismatch ? Verdict::BadTag : control.job.verdict;
-
             next_control.sends = next_control.reports = true;
         }
     }

@@ -29,9 +29,9 @@ struct Turn {
     bool with_tag;
     bool compares;
     uint16_t customization_bytes;  // Zero unless the block is their count.
-    uint8_t job;                   // That the command belongs to.
+    uint16_t job;                  // That the command belongs to.
     bool ends;                     // A job is over. The command may already be the next one's.
-    uint8_t ended_job;
+    uint16_t ended_job;
 };
 
 struct Scheduler {
@@ -48,9 +48,9 @@ struct Scheduler {
     struct Context {
         Step step;
         uint8_t rests;  // Turns until its permutation is done.
-        uint8_t job;
+        uint16_t job;
         mode::Job cipher;
-        uint16_t position;  // In bytes.
+        uint32_t position;  // In bytes.
         uint16_t left;      // Of the step's bytes.
         bool last;          // They are less than a block.
         uint16_t payload_bytes;
@@ -62,12 +62,12 @@ struct Scheduler {
 
     struct Control {
         Delay<Context, contexts> cycle;  // The one that comes out has the turn.
-        bool reading;                    // The next job, from the queue.
-        bool fetching;
+        uint16_t unread;                 // The next task in the queue.
+        bool has_fetched;                // The one before it is in the RAM's output register.
         bool has_waiting;
-        Job waiting;
-        uint8_t started;  // The number of the waiting job,
-        uint16_t start;   // and its first word.
+        Task waiting;
+        uint16_t started;  // The number of the waiting job,
+        uint16_t start;    // and its first word.
     };
 
     static void split_into_registers(const Control& control) {
@@ -75,11 +75,8 @@ struct Scheduler {
         static_cast<void>(control);
     }
 
-    static bool reads_next(const Control& control, uint8_t queued) {
-        return control.started != queued && !control.reading && !control.fetching && !control.has_waiting;
-    }
-
-    static Turn step(const Control& control, const Fetched& fetched, uint8_t queued, Control& next) {
+    static Turn step(const Control& control, const Fetched& fetched, uint16_t queued, Control& next,
+                     Read& read) {
         Context context = control.cycle.out();
         const Plan plan = choose(plans_ahead, context.plan, plan_turn(context));
         Turn turn = take_turn(context, plan.count);
@@ -87,9 +84,8 @@ struct Scheduler {
             context = begin(control);
             turn.command = mode::initialize_with_held_key(context.cipher);
             context.rests = rests_after(turn.command);
-            next.has_waiting = false;
             next.started = job_pointer(control.started + 1);
-            next.start = control.waiting.end;
+            next.start = word_index(control.waiting.end);
         } else if (plan.frees) {
             turn.command = mode::finish(context.cipher);
         }
@@ -97,11 +93,13 @@ struct Scheduler {
         control.cycle.shift(context, next.cycle);
         look_ahead(control, next);
 
-        next.reading = reads_next(control, queued);
-        next.fetching = control.reading;
-        if (control.fetching) {
-            next.waiting = load(fetched.jobs);
-            next.has_waiting = true;
+        // Contexts may fall free in successive clocks, and one that finds no task loses a whole turn.
+        read = {plan.frees || !control.has_waiting, job_index(control.unread)};
+        if (read.enable) {
+            next.waiting = fetched.tasks;
+            next.has_waiting = control.has_fetched;
+            next.has_fetched = control.unread != queued;
+            if (next.has_fetched) next.unread = job_pointer(control.unread + 1);
         }
         return turn;
     }
@@ -146,21 +144,22 @@ private:
     }
 
     static Context begin(const Control& control) {
-        const Job& job = control.waiting;
-        const bool customizes = selected_variant(job.variant).mode == Mode::CustomXof;
+        const Task& job = control.waiting;
+        const uint8_t variant = hashes_too ? job.variant & 3 : 0;
+        const bool customizes = selected_variant(variant).mode == Mode::CustomXof;
         const bool has_header = customizes || job.has_header;
         Context context{};
-        context.step = job.verdict != Verdict::Ok ? Step::Refused
-                       : customizes               ? Step::Prefix
-                       : has_header               ? Step::Header
-                                                  : Step::Payload;
+        context.step = job.refused  ? Step::Refused
+                       : customizes ? Step::Prefix
+                       : has_header ? Step::Header
+                                    : Step::Payload;
         context.job = control.started;
-        context.cipher = mode::begin(job.variant, job.decrypt);
+        context.cipher = mode::begin(variant, job.decrypt);
         context.position = control.start * beat_bytes;
-        context.left = has_header ? job.header_bytes : job.payload_bytes;
-        context.payload_bytes = job.payload_bytes;
-        context.tag_cut = job.tag_cut;
-        context.digest_bytes = within_packet(job.output_bytes);
+        context.left = within_packet(has_header ? job.header_bytes : job.payload_bytes);
+        context.payload_bytes = within_packet(job.payload_bytes);
+        context.tag_cut = job.tag_cut & 15;
+        context.digest_bytes = within_packet(job.digest_bytes);
         context.start = control.start;
         return context;
     }

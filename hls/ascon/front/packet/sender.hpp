@@ -49,7 +49,7 @@ struct Sender {
         return moves(control, ready) && (!control.busy || control.ending);
     }
 
-    static void step(const Control& control, const Fetched& fetched, bool offered, const Job& job,
+    static void step(const Control& control, const Fetched& fetched, bool offered, const Delivery& job,
                      Verdict verdict, bool ready, Control& next_control, Data& next) {
         if (!moves(control, ready)) return;
         next_control.port = control.fetching;
@@ -64,7 +64,7 @@ struct Sender {
         next_control.count = (control.count + 1) & max_output_bytes / beat_bytes;
         next_control.ending = control.count == parcel.full_words;
         if (control.busy && parcel.shown) next_control.pointer = word_index(control.pointer + 1);
-        if (control.busy && control.ending) next_control.pointer = parcel.end;
+        if (control.busy && control.ending) next_control.pointer = word_index(parcel.end);
 
         if (takes(control, ready)) {
             next_control.busy = offered;
@@ -77,8 +77,8 @@ struct Sender {
     }
 
 private:
-    static void begin(const Job& job, bool passed, Control& next) {
-        const unsigned full_words = job.output_bytes / beat_bytes;
+    static void begin(const Delivery& job, bool passed, Control& next) {
+        const unsigned full_words = (job.output_bytes & max_output_bytes) / beat_bytes;
         const unsigned rest = job.output_bytes % beat_bytes;
         Parcel& parcel = next.parcel;
         parcel.shown = passed;

@@ -31,18 +31,25 @@ constexpr unsigned contexts = config::interleave;
 constexpr unsigned max_packet_words = (config::max_packet + tag_bytes) / beat_bytes + 1;
 // Words that may still be taken after the buffer was last seen to have room.
 constexpr unsigned slack_words = 4;
-// Two of the longest packets, so that one arrives while another is worked on, and a full Ethernet frame with
-// its share of the queue for each context.
+// Room for one of the longest packets in each context, and for those that arrive and leave meanwhile.
+// The ports move a word in a clock, and a context takes eight.
+constexpr unsigned full_rate_packets = contexts + contexts / 4 + 1;
 constexpr unsigned buffer_words =
-    larger(power_of_two_from(2 * (max_packet_words + slack_words)), 128 * contexts);
+    config::buffer_kib != 0
+        ? config::buffer_kib * 1024 / beat_bytes
+        : larger(power_of_two_from(full_rate_packets * (max_packet_words + slack_words)), 128 * contexts);
+static_assert(buffer_words == power_of_two_from(buffer_words) && buffer_words <= 16384,
+              "buffer_kib is 0, or a power of two up to 256");
+static_assert(buffer_words >= max_packet_words + 3 * slack_words, "buffer_kib must hold the longest packet");
 
-// Packets between their descriptor and their result. Short ones pile up behind a long one in the ring.
-constexpr unsigned queue_jobs = contexts == 1 ? 4 : 8 * contexts;
+// Packets between their descriptor and their result. Results leave in order, so in a ring short packets pile
+// up behind a long one. The shortest Ethernet frames then fill the buffers before they fill the queue.
+constexpr unsigned queue_jobs = contexts == 1 ? 4 : larger(buffer_words / 4, 8 * contexts);
 constexpr unsigned table_slots = larger(power_of_two_from(config::key_slots), 2);
 
 // A job's pointer has one bit more than its index, which tells a full queue from an empty one.
 // The buffers are never quite full.
-inline uint8_t job_pointer(unsigned count) { return count % (2 * queue_jobs); }
+inline uint16_t job_pointer(unsigned count) { return count % (2 * queue_jobs); }
 inline uint16_t word_index(unsigned pointer) { return pointer % buffer_words; }
 inline uint16_t job_index(unsigned pointer) { return pointer % queue_jobs; }
 

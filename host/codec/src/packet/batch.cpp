@@ -68,11 +68,11 @@ void mark_last(uint8_t* record) {
 }
 
 // The third word of a result, which holds all but its nonce and the core's signature.
-constexpr uint64_t outcome(size_t index, Verdict verdict, size_t length) {
+constexpr uint64_t outcome(uint8_t version, size_t index, Verdict verdict, size_t length) {
     format::Report report{};
     report.label.user = static_cast<uint16_t>(index);
     report.verdict = verdict;
-    report.version = format::format_version;
+    report.version = version;
     report.length = static_cast<uint16_t>(length);
     report.magic = format::magic;
     return format::encode(report).word[2];
@@ -171,6 +171,7 @@ template <bool OneShape, typename Jobs>
 [[gnu::flatten]] void Batch::parse_jobs(const Jobs jobs, const Transfer& transfer, uint8_t* ok) {
     const size_t first = parsed_, end = first + transfer.results.size / record_bytes;
     const uint64_t signature = core_.signature;
+    const uint8_t version = core_.version;
     const Shape first_shape(jobs[first]);
     const uint8_t* descriptor = transfer.descriptors.data();
     const uint8_t* result = transfer.results.data();
@@ -179,8 +180,9 @@ template <bool OneShape, typename Jobs>
         const format::Record asked = load_record(descriptor), answer = load_record(result);
         const Verdict failure = shape.lacks_its_tag ? Verdict::TooShort : Verdict::BadTag;
         const bool passed =
-            !shape.lacks_its_tag && answer.word[2] == outcome(index, Verdict::Ok, shape.output);
-        const bool answers = passed || (shape.decrypts && answer.word[2] == outcome(index, failure, 0));
+            !shape.lacks_its_tag && answer.word[2] == outcome(version, index, Verdict::Ok, shape.output);
+        const bool answers =
+            passed || (shape.decrypts && answer.word[2] == outcome(version, index, failure, 0));
         const uint64_t differences = (answer.word[0] ^ asked.word[0]) | (answer.word[1] ^ asked.word[1]) |
                                      (answer.word[3] ^ signature);
         if (!answers || differences != 0) refuse_result(result, index, core_);

@@ -14,9 +14,11 @@ namespace {
 }  // namespace
 
 void require_format_version(unsigned version) {
-    if (version == format::format_version) return;
+    if (version >= format::oldest_format_version && version <= format::format_version) return;
     throw IncompatibleCore("the core speaks packet format version " + std::to_string(version) +
-                           ", but this host speaks version " + std::to_string(format::format_version));
+                           ", but this host speaks versions " +
+                           std::to_string(format::oldest_format_version) + " to " +
+                           std::to_string(format::format_version));
 }
 
 void validate(const Job& job, const Core& core) {

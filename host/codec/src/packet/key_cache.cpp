@@ -40,7 +40,7 @@ std::optional<uint8_t> KeyCache::slot_for(const uint8_t* key) {
     }
     if (slots_[oldest].used_in == transfer_) return std::nullopt;
     slots_[oldest] = {{words[0], words[1]}, transfer_};
-    const format::KeyWrite write{{words[0], words[1]}, 0, static_cast<uint8_t>(oldest), true, false};
+    const format::KeyWrite write{{words[0], words[1]}, 0, static_cast<uint8_t>(oldest), true, false, true};
     store_record(records_ + written_, format::encode(write));
     written_ += format::record_bytes;
     return write.slot;

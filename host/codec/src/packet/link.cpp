@@ -51,6 +51,7 @@ Core read_core(const format::Record& result) {
     core.identity.unroll = id.unroll;
     core.identity.partition = 1;
     core.identity.interleave = id.interleave;
+    core.version = report.version;
     core.max_packet = id.max_packet;
     core.key_slots = id.last_slot + 1U;
     core.signature = result.word[3];

@@ -13,13 +13,14 @@ from ascon_hls.spec.variants import Mode, variant
 PAGE = "cores/packet.md"
 BENCH = "streams.v.j2"
 
-_VERSION = 1
+_VERSION = 2
 _KEY = {
     "KEY": Field(0, 128),
     "COUNTER": Field(128, 64),
     "SLOT": Field(192, 8),
     "STORE": Field(200, 1),
     "COUNTS": Field(201, 1),
+    "GIVEN_NONCES": Field(202, 1),
 }
 _DESCRIPTOR = {
     "NONCE": Field(0, 128),
@@ -57,6 +58,7 @@ _VERDICTS = {
     "TOO_SHORT": 6,
     "UNSUPPORTED": 7,
     "MALFORMED": 8,
+    "NOT_ALLOWED": 9,
 }
 
 
@@ -81,7 +83,7 @@ def constants(config: Config) -> Constants:
 
 def vectors(config: Config) -> dict[str, object]:
     slot = config.key_slots - 1
-    key = packed(_KEY, key=number(known_answers.short("Ascon-AEAD128").key), slot=slot, store=1)
+    key = packed(_KEY, key=number(known_answers.short("Ascon-AEAD128").key), slot=slot, store=1, given_nonces=1)
     identity = packed(
         _RESULT,
         version=_VERSION,

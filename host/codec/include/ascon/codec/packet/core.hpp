@@ -9,6 +9,7 @@ namespace ascon::codec::packet {
 
 struct Core {
     wire::Identity identity;
+    uint8_t version = 0;  // Of the packet format.
     unsigned max_packet = 0;
     unsigned key_slots = 0;
     uint64_t signature = 0;  // All of the above, as the last word of every result repeats it.
