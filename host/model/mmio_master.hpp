@@ -34,6 +34,7 @@ public:
         core_.pins().ap_rst_n = 0;
         idle();
         core_.pins().ap_rst_n = 1;
+        idle();  // The peripheral has to see PSEL low once, before it trusts a setup clock.
     }
 
     void set_stalls(uint64_t seed, unsigned input_percent, unsigned output_percent) {

@@ -1,6 +1,7 @@
 // The peripheral as native code. Its top keeps the registers in statics, so each model wires up its own.
 #include <new>
 
+#include "ascon/front/mmio/apb.hpp"
 #include "ascon/front/mmio/axi_lite.hpp"
 #include "ascon/front/mmio/peripheral.hpp"
 #include "mmio_master.hpp"
@@ -62,8 +63,10 @@ public:
         bus_ = p_.ap_rst_n == 0 ? mmio::AxiLite{}
                                 : mmio::next_state(bus_, request, mmio::answer(control_, data_));
 #else
-        const mmio::Access access{p_.s_apb_PSEL, p_.s_apb_PWRITE, p_.s_apb_PADDR, p_.s_apb_PWDATA,
-                                  p_.s_apb_PSTRB};
+        const mmio::ApbRequest request{p_.s_apb_PSEL,  p_.s_apb_PENABLE, p_.s_apb_PWRITE,
+                                       p_.s_apb_PADDR, p_.s_apb_PWDATA,  p_.s_apb_PSTRB};
+        const mmio::Access access = mmio::access_of(bus_, request);
+        bus_ = p_.ap_rst_n == 0 ? mmio::Apb{} : mmio::next_state(bus_, request);
 #endif
 #ifdef ASCON_FRESH_PORT
         const uint8_t fresh = p_.fresh;
@@ -82,6 +85,8 @@ private:
     mmio::Data data_{};
 #ifdef ASCON_AXI_LITE
     mmio::AxiLite bus_{};
+#else
+    mmio::Apb bus_{};
 #endif
 };
 

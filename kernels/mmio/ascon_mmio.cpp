@@ -1,6 +1,7 @@
 // The free-running top of the peripheral, on APB or AXI4-Lite. One call is one clock.
 #include "ascon_mmio.hpp"
 
+#include "ascon/front/mmio/apb.hpp"
 #include "ascon/front/mmio/axi_lite.hpp"
 #include "ascon/front/mmio/peripheral.hpp"
 
@@ -61,6 +62,7 @@ extern "C" void ascon_mmio(
 #pragma HLS INTERFACE ap_none port = irq
 #pragma HLS INTERFACE ap_ctrl_none port = return
 #pragma HLS PIPELINE II = 1
+#pragma HLS LATENCY max = 0
 #pragma HLS inline recursive
     static mmio::Control control;
     static mmio::Data data;
@@ -100,10 +102,17 @@ extern "C" void ascon_mmio(
     s_apb_PSLVERR = answer.refused;
     s_apb_PRDATA = answer.data;
 
-    // An APB transfer cannot be withdrawn, so work begins in its setup clock. That saves a wait state.
-    static_cast<void>(s_apb_PENABLE);
-    const mmio::Access access{s_apb_PSEL, s_apb_PWRITE, static_cast<uint8_t>(s_apb_PADDR.to_uint64()),
-                              s_apb_PWDATA, static_cast<uint8_t>(s_apb_PSTRB.to_uint64())};
+    static mmio::Apb bus;
+#pragma HLS RESET variable = bus
+    mmio::ApbRequest request{};
+    request.select = s_apb_PSEL;
+    request.enable = s_apb_PENABLE;
+    request.write = s_apb_PWRITE;
+    request.address = s_apb_PADDR.to_uint64();
+    request.data = s_apb_PWDATA;
+    request.strobes = s_apb_PSTRB.to_uint64();
+    const mmio::Access access = mmio::access_of(bus, request);
+    bus = mmio::next_state(bus, request);
 #endif
 
 #ifdef ASCON_FRESH_PORT

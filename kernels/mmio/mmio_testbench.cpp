@@ -33,9 +33,9 @@ public:
         return word;
     }
 
-    bool refuses(uint8_t address, bool writes, uint32_t& word) {
-        while (dice_.hits(30)) clock(Master{});
-        Master master{address, writes, word, true, true, false};
+    bool refuses(uint8_t address, bool writes, uint32_t& word, uint8_t strobes = 0xF) {
+        while (dice_.hits(30)) clock(Master{0x7F, false, ~0U, 0, false, false, false});
+        Master master{address, writes, word, strobes, true, true, false};
         for (unsigned waited = 0; waited < longest_wait; ++waited) {
             master.takes_response = dice_.hits(70);
             const Response response = clock(master);
@@ -56,6 +56,7 @@ private:
         uint8_t address;
         bool writes;
         uint32_t word;
+        uint8_t strobes;
         bool valid;
         bool first_clock;
         bool takes_response;
@@ -85,9 +86,9 @@ private:
         bool address_taken = false, data_taken = false, written = false, read_taken = false, read = false;
         ap_uint<2> write_code = 0, read_code = 0;
         uint32_t word = 0;
-        ascon_mmio(m.address, writing, address_taken, m.word, 0xF, writing, data_taken, write_code, written,
-                   m.takes_response, m.address, m.valid && !m.writes, read_taken, word, read_code, read,
-                   m.takes_response, FRESH_BITS interrupt_);
+        ascon_mmio(m.address, writing, address_taken, m.word, m.strobes, writing, data_taken, write_code,
+                   written, m.takes_response, m.address, m.valid && !m.writes, read_taken, word, read_code,
+                   read, m.takes_response, FRESH_BITS interrupt_);
         require(address_taken == data_taken, "AWREADY and WREADY differ");
         return {address_taken || read_taken, (written || read) && m.takes_response,
                 (m.writes ? write_code : read_code).to_uint64() != 0, word};
@@ -95,7 +96,7 @@ private:
 #else
     Response clock(const Master& m) {
         Response r{};
-        ascon_mmio(m.valid, m.valid && !m.first_clock, m.writes, m.address, m.word, m.writes ? 0xF : 0,
+        ascon_mmio(m.valid, m.valid && !m.first_clock, m.writes, m.address, m.word, m.writes ? m.strobes : 0,
                    r.word, r.ends, r.refused, FRESH_BITS interrupt_);
         return r;
     }
@@ -175,12 +176,19 @@ void check_hash(Bus& bus, unsigned code, const ascon::known::KnownAnswer& known)
     bus.write(at::control, mmio::control_stop);
 }
 
+void check_reset(Bus& bus) {
+    require((bus.read(at::status) & ~mmio::status_ready) == 0, "the reset left a job, an error or a key");
+    require(bus.read(at::interrupts) == 0, "the reset left an interrupt enabled");
+}
+
 void check_misuse(Bus& bus) {
     uint32_t word = 0;
+    require(!bus.refuses(at::id, true, word, 0), "a write of no bytes is refused");
     bus.write(at::interrupts, mmio::interrupts_error);
     require(bus.refuses(at::key, false, word) && word == 0, "the key can be read");
     require((bus.read(at::status) & mmio::status_errors) == mmio::status_bad_access, "no error flag");
     require(bus.interrupt(), "no interrupt");
+    require(bus.refuses(at::interrupts, true, word, 1), "a write of one byte is taken");
     bus.write(at::control, mmio::control_wipe);
     require((bus.read(at::status) & ~mmio::status_ready) == 0, "the wipe left an error or the key");
 }
@@ -189,6 +197,7 @@ void check_misuse(Bus& bus) {
 
 int main() try {
     Bus bus;
+    check_reset(bus);
     for (unsigned code = 0; code < ascon::variant_count; ++code) {
         if (!ascon::is_selected(code)) continue;
         if (ascon::is_aead(ascon::variant(code))) {

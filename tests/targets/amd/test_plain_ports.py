@@ -109,5 +109,5 @@ def test_a_rams_first_contents_go_with_its_module(tmp_path):
 @pytest.mark.parametrize("preset", UNFED)
 def test_a_front_end_without_streams_has_no_board_design(build, out, preset, target):
     error = build(target, config=preset, fails=True)
-    assert f"has no {target}: it attaches to a processor" in error and "ascon-hls ip" in error
+    assert f"has no {target}: only frames and packet" in error and "ascon-hls ip" in error
     assert not out.exists()

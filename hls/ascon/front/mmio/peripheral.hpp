@@ -81,7 +81,8 @@ inline void step(const Control& c, const Data& data, const Access& a, uint8_t fr
                                          next.datapath, next_data);
 
     const uint32_t error = misused != 0 ? misused : bad_setting(c, a);
-    const bool refuses = pending && error != 0;
+    const bool ignores = pending && writes_no_byte(a);
+    const bool refuses = pending && error != 0 && !ignores;
     const bool accepts = pending && error == 0;
     const bool starts = accepts && request.start;
     const bool stops = accepts && is_at(a, at::control) && (a.data & (control_stop | control_wipe)) != 0;
@@ -99,7 +100,7 @@ inline void step(const Control& c, const Data& data, const Access& a, uint8_t fr
     if (refuses || stops || (pending && reads_output(a))) next.output_waiting = false;
 
     const bool answers = has_command ? ready && done : accepts && (ready || !(starts || stops));
-    next.reply = refuses ? Reply::Refused : answers ? reply_to(a, request) : Reply::None;
+    next.reply = refuses ? Reply::Refused : answers || ignores ? reply_to(a, request) : Reply::None;
 }
 
 }  // namespace mmio

@@ -30,6 +30,9 @@ constexpr uint32_t identity = to_field(id_algorithms, config::algorithms) |
                               to_field(id_datapath, config::datapath) | to_field(id_masked, masked ? 1 : 0) |
                               to_field(id_version, version) | to_field(id_magic, magic);
 
+// A width converter sends the unused half of a wide write like this. It changes nothing.
+inline bool writes_no_byte(const Access& a) { return a.write && a.strobes == 0; }
+
 inline bool is_mapped(const Access& a) {
     const bool exists = ((a.write ? writable : readable) >> a.address / 4 & 1) != 0;
     return exists && a.address % 4 == 0 && (!a.write || a.strobes == whole_word);
