@@ -33,10 +33,11 @@ struct Comparator {
 
     static bool matches(const Data& data) { return unmask(data.verdict) != 0; }
 
-    // `start` comes in the clock that loads `difference`.
+    // `start` comes in the clock that loads `difference`. `wipe` clears what a reset has interrupted.
     template <unsigned Size>
-    static void step(const Control& control, const Data& data, bool start, const Bits<Size>& random,
-                     Control& next_control, Data& next) {
+    static void step(const Control& control, const Data& data, bool start, bool wipe,
+                     const Bits<Size>& random, Control& next_control, Data& next) {
+        const bool clears = control.done || wipe;
         const bool finishing = control.selecting && control.step == steps;
         next_control.selecting = start || control.multiplying;
         next_control.multiplying = control.selecting && !finishing;
@@ -52,7 +53,7 @@ struct Comparator {
                 sum ^= data.products[s][t];
                 const uint8_t mask = s == t ? 0 : random.get(gates * pair_index(s, t), gates);
                 if (control.multiplying) next.products[s][t] = (data.left[s] & data.right[t]) ^ mask;
-                if (control.done) next.products[s][t] = 0;
+                if (clears) next.products[s][t] = 0;
             }
             if (control.selecting) {
                 const uint8_t results = rotated(sum, 1);
@@ -61,7 +62,7 @@ struct Comparator {
                 next.right[s] = control.step == 0 ? ones : results;
             }
             next.verdict.share[s] = finishing ? sum & 1 : 0;
-            if (control.done) {
+            if (clears) {
                 next.difference.share[s] = Block{};
                 next.left[s] = next.right[s] = 0;
             }

@@ -62,14 +62,14 @@ struct Generator {
         next_control.queued = full(control) ? 0 : (control.queued + 1) & covering(Clocks - 1);
     }
 
-    // Overrides `step` in the same clock.
+    // Call it after `step`. It adds to the state, which no reset clears, and starts a warm-up.
     static void seed(const Block& key, Control& next_control, Data& next) {
         next_control.draws_to_discard = warm_up_draws;
         next_control.queued = 0;
         next_control.warming = true;
         for (unsigned i = 0; i < instances; ++i) {
 #pragma HLS UNROLL
-            next.trivium[i] = Trivium::seeded(key, FirstIv + i);
+            next.trivium[i].add_seed(key, FirstIv + i);
         }
     }
 };

@@ -39,8 +39,8 @@ struct Revealer {
             if (compare)
                 next.comparator.difference.share[s] = keep_bytes(outcome.words.share[s], data.enables);
         }
-        TagComparator::step(control.comparator, data.comparator, compare, random, next_control.comparator,
-                            next.comparator);
+        TagComparator::step(control.comparator, data.comparator, compare, take && command.wipe, random,
+                            next_control.comparator, next.comparator);
 
         // A ring cannot wait for `held`. There every result takes that clock, and only a comparison holds it
         // up.

@@ -36,10 +36,10 @@ struct TreeComparator {
 
     static bool matches(const Data& data) { return unmask(data.verdict) != 0; }
 
-    // `start` comes in the clock that loads `difference`.
+    // `start` comes in the clock that loads `difference`. `wipe` clears what a reset has interrupted.
     template <unsigned Size>
-    static void step(const Control& control, const Data& data, bool start, const Bits<Size>& random,
-                     Control& next_control, Data& next) {
+    static void step(const Control& control, const Data& data, bool start, bool wipe,
+                     const Bits<Size>& random, Control& next_control, Data& next) {
         const bool feeds = start || (is_active(control, 1) && control.quarter != 0);
         const bool finishing = is_active(control, levels) && !is_active(control, levels - 2);
         next_control.quarter = (control.quarter + is_active(control, 0)) & 3;
@@ -67,7 +67,7 @@ struct TreeComparator {
             const uint8_t ones = s == 0 ? 3 : 0;
             next.so_far.share[s] = is_active(control, levels) ? (result << 1 | result >> 1) & 3 : ones;
             next.verdict.share[s] = finishing ? result & 1 : 0;
-            if (control.done) next.difference.share[s] = Block{};
+            if (control.done || wipe) next.difference.share[s] = Block{};
         }
     }
 

@@ -27,11 +27,23 @@ struct Trivium {
     Register b;
     Register c;
 
+    // What a source of entropy gives when it is broken or not connected.
+    static bool is_zero_seed(const Block& key) { return (key.word[0] | low_bits(key.word[1], 16)) == 0; }
+
     // The key is the first ten bytes of `key`. The IV is `iv` as a little-endian 80-bit number.
     static Trivium seeded(const Block& key, uint16_t iv) {
         return {{key.word[0] << 48, key.word[0] >> 16 | key.word[1] << 48},
                 {uint64_t{iv} << 48, 0},
                 {uint64_t{7} << (128 - 111), 0}};
+    }
+
+    // A state of zeros takes the seed as the specification does. Any other keeps what it had, so a weak or
+    // repeated seed does no harm after a good one.
+    void add_seed(const Block& key, uint16_t iv) {
+        const Trivium fresh = seeded(key, iv);
+        a = {a.older ^ fresh.a.older, a.newer ^ fresh.a.newer};
+        b = {b.older ^ fresh.b.older, b.newer ^ fresh.b.newer};
+        c = {c.older ^ fresh.c.older, c.newer ^ fresh.c.newer};
     }
 
     // The next `count` bits of key stream, first bit lowest.

@@ -12,4 +12,8 @@ def build(folder, source, config, *extra):
     (folder / "ascon_config.hpp").write_text(parse(config).header())
     options = ["-std=c++14", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", f"-I{ROOT / 'hls'}", "-I."]
     subprocess.run(["g++", *options, *extra, Path(__file__).with_name(source), "-o", "program"], cwd=folder, check=True)
-    return lambda data=b"": subprocess.run([folder / "program"], input=data, capture_output=True, check=True).stdout
+
+    def run(data=b"", *arguments):
+        return subprocess.run([folder / "program", *arguments], input=data, capture_output=True, check=True).stdout
+
+    return run

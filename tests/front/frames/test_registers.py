@@ -12,19 +12,23 @@ WARM_UP = 1152
 @pytest.mark.parametrize(
     "config", ["all", "compact,partition=8", "line-rate", "masked1", "masked1,guards", "leveled1", "ti"]
 )
-def test_no_register_remembers_a_job_after_its_status_or_an_abort(tmp_path, config):
+def test_no_register_remembers_a_job_after_its_status_an_abort_or_a_masked_cores_reset(tmp_path, config):
     registers = build(tmp_path, "dump_registers.cpp", config, "-fpack-struct=1")
     shares = parse(config).shares
 
-    def after(kind, fill, count, ending):
+    def after(kind, fill, count, ending, *reset):
         beats, _ = request(kind(16 * fill, 16 * fill, 20 * fill, 70 * fill), shares)
-        return registers(b"".join([*(seed() if shares > 1 else []), *beats[:count], *ending]))
+        return registers(b"".join([*(seed() if shares > 1 else []), *beats[:count], *ending]), *reset)
 
     abort = [header(Op.STATUS)[:8]]
     for kind in (Encrypt, Decrypt):
         assert after(kind, b"a", -4, []) != after(kind, b"b", -4, [])
         for count, ending in ((None, status()), (-1, abort), (-4, abort), (-10, abort)):
             assert after(kind, b"a", count, ending) == after(kind, b"b", count, ending)
+    if shares > 1:
+        # In a key, in initialization, where leveled mode unmasks, and in the comparison of a tag.
+        for count, clocks in ((9, 0), (18, 9), (20, 63), (20, 64), (None, 110), (None, 3), (None, 30), (None, 75)):
+            assert after(Decrypt, b"a", count, [], str(clocks)) == after(Decrypt, b"b", count, [], str(clocks))
 
 
 @pytest.fixture(scope="module")

@@ -76,9 +76,9 @@ struct Leveled {
                                         request, handed, next_control.masked, next.masked);
 
         const bool arrived = control.level == Level::Leaving && protected_idle && !control.crossing;
+        if (arrived || is_masked) next.bulk.unmasked = State{};
         cross(control, bulk, handed, next.bulk);
         if (is_masked) next.bulk.first_rounds = command.rounds;
-        if (arrived) next.bulk.unmasked = State{};
         next_control.crossing = handed.leaving;
 
         if (control.pacer.advance)

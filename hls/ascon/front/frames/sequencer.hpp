@@ -216,6 +216,12 @@ inline void abort(Sequencer& next, Work& work) {
 
 }  // namespace sequencing
 
+// A seed ends no turn, so its job is still in the first slot.
+inline void accept_seed(bool usable, Sequencer& next) {
+    next.seeded = usable;
+    sequencing::refuse_if(!usable, wire::Code::Unseeded, next.slots[0]);
+}
+
 inline bool passes_turn(const Sequencer& s) { return config::interleave > 1 && s.passing; }
 
 // Other headers never wait for the datapath, so they are taken while it permutes and cost no clock.
@@ -249,7 +255,6 @@ inline Work sequence(const Sequencer& now, const Input& in, Sequencer& next) {
         if (job.laps != 0) --job.laps;
     } else if (takes_payload) {
         sequencing::take_payload(job, in, work);
-        if (work.command.seed) next.seeded = true;
     } else if (!in.abort) {
         sequencing::take_header(job, in, now.seeded, work);
         if (header.opcode == wire::Opcode::Start) next.more = header.more;
