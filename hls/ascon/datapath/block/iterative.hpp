@@ -79,8 +79,9 @@ struct Iterative {
     }
 
 private:
+    // A single round maps well enough by itself, and a boundary would hide its depth and so cost clock.
     static State round_of(const State& s, uint8_t constant) {
-        if (Unroll == 1 && !stores_key) return round(s, constant);
+        if (Unroll == 1) return round(s, constant);
         return layered_round(s, constant);
     }
 
