@@ -14,8 +14,8 @@ from ascon_hls.explore.report.document import Block, Picture, Section
 from ascon_hls.explore.report.study import Entry, Study
 from ascon_hls.explore.report.tables import Table
 from ascon_hls.explore.sweep import pools, results, runner, space
-from ascon_hls.explore.sweep.results import Task
 from ascon_hls.targets.asic.target import STAGE
+from ascon_hls.targets.records import Task
 
 from benchmarks import verdicts
 from benchmarks.verdicts import Target

@@ -21,7 +21,7 @@ from ascon_hls.explore.report.document import Section
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.report.tables import Cell, Table, number
 from ascon_hls.explore.sweep import results
-from ascon_hls.explore.sweep.results import Record
+from ascon_hls.targets.records import Record
 from ascon_hls.toolchain import cache, models, tools
 
 from benchmarks import verdicts

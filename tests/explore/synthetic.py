@@ -6,7 +6,8 @@ from ascon_hls.config import parse
 from ascon_hls.explore.report import peers
 from ascon_hls.explore.report.software import Library, Software
 from ascon_hls.explore.sweep import results
-from ascon_hls.explore.sweep.results import Environment, Implementation, Leakage, Load, Point, Results, Skipped, Task
+from ascon_hls.explore.sweep.results import Environment, Load, Point, Results, Skipped
+from ascon_hls.targets.records import SIZES, Implementation, Leakage, Task
 
 from benchmarks.subjects.host import Codec, Host
 
@@ -73,7 +74,7 @@ def loads(operation, variant, per_block, block_bytes, slots):
             **more,
         )
 
-    short = [load(size, size, messages) for size in results.SIZES for messages in (1, 256)]
+    short = [load(size, size, messages) for size in SIZES for messages in (1, 256)]
     return [*short, load("long", 65536, 1, clocks_per_block=per_block), load("mix", 354, 1200)]
 
 
@@ -150,6 +151,6 @@ def bench(build_id, **changes):
         "clock_mhz": 250,
         "known_answers": {"passed": True},
         "throughput": [run(64, 1000), run(1536, 1000), run(65536, 1)],
-        "latency": [run(size, 1) for size in results.SIZES],
+        "latency": [run(size, 1) for size in SIZES],
         **changes,
     }

@@ -12,8 +12,9 @@ from ascon_hls.explore.report import best, hardware, offload, plots
 from ascon_hls.explore.report.document import Picture
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.sweep import environment, space, stages
-from ascon_hls.explore.sweep.results import Implementation, Point, Task
+from ascon_hls.explore.sweep.results import Point
 from ascon_hls.targets.interface import Target
+from ascon_hls.targets.records import Implementation, Task
 from explore import synthetic
 from matplotlib.colors import to_hex
 

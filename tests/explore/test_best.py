@@ -1,7 +1,7 @@
 import pytest
 from ascon_hls.explore.report import best
 from ascon_hls.explore.report.study import Study, pareto
-from ascon_hls.explore.sweep.results import Leakage
+from ascon_hls.targets.records import Leakage
 from explore import synthetic
 
 

@@ -14,7 +14,8 @@ from ascon_hls.explore.report import board, build, peers, plots, software
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.report.tables import Table, number
 from ascon_hls.explore.sweep import views
-from ascon_hls.explore.sweep.results import Point, Task
+from ascon_hls.explore.sweep.results import Point
+from ascon_hls.targets.records import Task
 from explore import synthetic
 from support import ROOT
 

@@ -16,8 +16,9 @@ from ascon_hls.cli import main
 from ascon_hls.explore import figures, sweep
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.sweep import environment, stages
-from ascon_hls.explore.sweep.results import Point, Task
+from ascon_hls.explore.sweep.results import Point
 from ascon_hls.targets import ecp5, ultrascale
+from ascon_hls.targets.records import Task
 from explore import synthetic
 from explore.waiting import wait_for
 from filelock import FileLock

@@ -1,8 +1,8 @@
 import pytest
 from ascon_hls.config import INTERLEAVES, PARTITIONS, Config, parse, presets_of
 from ascon_hls.explore.sweep import space
-from ascon_hls.explore.sweep.results import Task
 from ascon_hls.targets.amd import search
+from ascon_hls.targets.records import Task
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -7,7 +7,7 @@ import pytest
 from ascon_hls.errors import Error
 from ascon_hls.explore import sweep
 from ascon_hls.explore.report.study import Study
-from ascon_hls.explore.sweep.results import Leakage
+from ascon_hls.targets.records import Leakage
 from explore import synthetic
 from support import ROOT
 

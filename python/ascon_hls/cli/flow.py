@@ -41,7 +41,15 @@ def _rtl(config: str, output: Path, name: str | None) -> None:
 
 
 @options.command("synth")
-@_config
+@click.option("--config", help=f"A preset with optional overrides.  [default: {DEFAULT}]")
+@click.option("--verilog", type=options.PATH, metavar="DIR", help="Measure a core of your own instead.")
+@click.option("--top", metavar="NAME", help="Its top module.")
+@click.option("--clock", metavar="PORT", help="Its clock port, if the name does not show it.")
+@click.option(
+    "--clocks-per-block", type=options.Amount("clocks", 0.01, 1e6), metavar="N", help="Its speed, as you state it."
+)
+@click.option("--block-bytes", type=options.Count(1, 4096), metavar="N", help="The size of that block.  [default: 16]")
+@click.option("--no-mfs", is_flag=True, help="Skip the step of ABC that can stall on its deep logic.")
 @click.option(
     "--target",
     multiple=True,
@@ -66,7 +74,13 @@ def _rtl(config: str, output: Path, name: str | None) -> None:
     help="For each tool.",
 )
 def _synth(
-    config: str,
+    config: str | None,
+    verilog: Path | None,
+    top: str | None,
+    clock: str | None,
+    clocks_per_block: float | None,
+    block_bytes: int | None,
+    no_mfs: bool,
     target: tuple[str, ...],
     route: bool,
     no_clocks: bool,
@@ -75,12 +89,21 @@ def _synth(
     timeout: float,
     **files: Path | None,
 ) -> int:
-    """Report the kernel's area, depth and measured clocks."""
+    """Report a core's area, depth and measured clocks."""
     from ascon_hls.explore import figures
+    from ascon_hls.targets.records import OwnCore
 
+    options.at_most_one(config=config, verilog=verilog)
+    options.at_most_one(verilog=verilog, leakage=effort)
+    core = None
+    if verilog and top:
+        speed = {"clocks_per_block": clocks_per_block, "block_bytes": block_bytes or 16}
+        core = OwnCore.model_validate({"verilog": str(verilog), "top": top, "clock": clock, "mfs": not no_mfs, **speed})
+    elif verilog or top or clock or clocks_per_block or block_bytes or no_mfs:
+        raise click.UsageError("a core of your own needs both --verilog DIR and --top NAME")
     effort = effort or ("none" if no_clocks else "short")
     found = figures.collect(
-        config,
+        core or (DEFAULT if config is None else config),
         clocks=not no_clocks,
         route=route,
         timeout=timeout,

@@ -12,16 +12,15 @@ from tabulate import tabulate
 from ascon_hls import targets
 from ascon_hls.config import Config, parse
 from ascon_hls.explore import leaks, measure
-from ascon_hls.rtl.verilate import PORT_DRIVERS
 from ascon_hls.targets import synth
 from ascon_hls.targets.interface import Ratio, Request
-from ascon_hls.targets.records import Leakage, Task
+from ascon_hls.targets.records import Leakage, OwnCore, Task
 
 FORMAT_VERSION = 1
 
 
 def collect(
-    config: Config | str,
+    config: Config | str | OwnCore,
     *,
     clocks: bool = True,
     route: bool = False,
@@ -35,24 +34,30 @@ def collect(
     `leakage` is the effort of a masked core's leakage check, on each target that makes gates of its own.
     """
     paths = {key: str(path.resolve(strict=True)) for key, path in (files or {}).items()}
-    task = Task(config=str(parse(config)), route=route, time_limit=timeout, target=tuple(target), files=paths)
+    core, name = (config, config.top) if isinstance(config, OwnCore) else (None, str(parse(config)))
+    task = Task(core=core, config=name, route=route, time_limit=timeout, target=tuple(target), files=paths)
     targets.check(task.targets, paths)
-    found: dict[str, Any] = {"version": FORMAT_VERSION, "config": task.config}
+    found: dict[str, Any] = {"version": FORMAT_VERSION, "config": None if core else name}
     request = Request(task, simulate=clocks)
     for chosen in map(targets.load, task.targets):
         design = chosen.design(request)
         found |= chosen.sections(design, request)
-        if leakage and design.config.shares > 1 and (gates := chosen.gates(design, request)):
-            found.setdefault("leakage", {})[chosen.name] = leaks.check(design, gates, leakage).model_dump()
-    if clocks and parse(config).front not in PORT_DRIVERS:
-        found["note"] = "No clocks are counted: only a program can drive this core. `make processors` runs one."
+        if leakage and design.config and design.config.shares > 1 and (gates := chosen.gates(design, request)):
+            found.setdefault("leakage", {})[chosen.name] = leaks.check(design.config, gates, leakage).model_dump()
+    rates: dict[str, float | None] = {}
+    if core:
+        found["core"], rates = core.model_dump(), {"long": core.bits_per_clock}
+    elif clocks and not parse(name).front_end.meter:
+        found["note"] = f"No clocks are counted: {measure.NO_METER}."
     elif clocks:
-        counted = found["clocks"] = measure.clocks(config)
+        counted = found["clocks"] = measure.clocks(name)
         works = {"long": counted["variants"][counted["variant"]], **counted["batches"]}
+        rates = {work: figures.get("bits_per_clock") for work, figures in works.items()}
+    if any(rates.values()):
         found["efficiency"] = {
-            name: {key: round(work["bits_per_clock"] * ratio.factor, 4) for key, ratio in _ratios(found).items()}
-            for name, work in works.items()
-            if "bits_per_clock" in work
+            work: {key: round(rate * ratio.factor, 4) for key, ratio in _ratios(found).items()}
+            for work, rate in rates.items()
+            if rate
         }
     return found
 
@@ -63,7 +68,8 @@ def _ratios(found: dict[str, Any]) -> dict[str, Ratio]:
 
 def describe(found: dict[str, Any]) -> str:
     """The result of `collect` as text."""
-    parts = [f"Configuration {found['config']}"]
+    core = found.get("core")
+    parts = ["Your core {top}, in {verilog}".format(**core) if core else f"Configuration {found['config']}"]
     parts += ["\n".join(targets.load(name).describe(found)) for name in targets.selectable()]
     parts += [f"Leakage check: {Leakage(**verdict)}" for verdict in found.get("leakage", {}).values()]
     parts.append(found.get("note", ""))
@@ -88,7 +94,9 @@ def describe(found: dict[str, Any]) -> str:
             | {ratios[key].unit: value for key, value in values.items()}
             for work, values in found["efficiency"].items()
         ]
-        parts.append(f"Throughput over area, {found['clocks']['variant']} (from the figures above)\n{_table(rows)}")
+        stated = "at the {clocks_per_block:g} clocks for {block_bytes} bytes that you stated"
+        basis = stated.format(**core) if core else f"{found['clocks']['variant']} (from the figures above)"
+        parts.append(f"Throughput over area, {basis}\n{_table(rows)}")
     return "\n\n".join(filter(None, parts))
 
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from ascon_hls import leakage
-from ascon_hls.targets.interface import Design, Gates
+from ascon_hls.config import Config
+from ascon_hls.targets.interface import Gates
 from ascon_hls.targets.records import Leakage
 
 
-def check(design: Design, gates: Gates | None, effort: str) -> Leakage:
+def check(config: Config, gates: Gates | None, effort: str) -> Leakage:
     """A target without `gates` of its own is judged by the netlist that `ascon-hls leakage` examines."""
     if gates is None:
-        verdict = leakage.check(design.config, effort=effort)
+        verdict = leakage.check(config, effort=effort)
         return Leakage(passed=verdict.passed, summary=verdict.summary, method=f"{verdict.method}, {effort} effort")
     from ascon_hls.leakage import checks
 
     try:
-        verdict = checks.cached_verdict(checks.Design(*gates), design.config, effort, lambda step: None)
+        verdict = checks.cached_verdict(checks.Design(*gates), config, effort, lambda step: None)
     except leakage.Refusal as refusal:
         return Leakage(passed=False, summary=f"{gates.description} cannot be examined: {refusal}")
     return Leakage(

@@ -18,12 +18,12 @@ from ascon_hls.spec import variants as spec
 from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.records import SIZES
 
-SHORT_MESSAGES = SIZES
 LONG_MESSAGE = 65536
 #: Each batch is a pattern of packet sizes, and how often it is repeated before shuffling.
 BATCHES = {"mtu": ((1536,), 256), "imix": ((64,) * 7 + (576,) * 4 + (1500,), 100)}
 #: A core that would need more clocks than this gets a shorter long message, and smaller batches.
 CLOCK_BUDGET = 600_000
+NO_METER = "its speed depends on what surrounds it, and is in docs/results.md"
 
 
 class Meter:
@@ -51,7 +51,9 @@ class PacketMeter(Meter):
 
 
 def meter(front: str) -> Meter:
-    made: Meter = pkgutil.resolve_name(FRONTS[front].meter)()
+    if (name := FRONTS[front].meter) is None:
+        raise ValueError(f"the front end {front} has no clock counts: {NO_METER}")
+    made: Meter = pkgutil.resolve_name(name)()
     return made
 
 
@@ -77,10 +79,10 @@ def _shrink(units: int, unit_bytes: int, clocks_per_byte: float) -> int:
 
 def single_messages(device: ascon_hls.Device, variant: str) -> dict[str, Any]:
     """One message at a time: whole short jobs, a whole long job, and what one more block costs."""
-    short = {str(size): count(device, variant, [size]) for size in SHORT_MESSAGES if fits(device, variant, size)}
+    short = {str(size): count(device, variant, [size]) for size in SIZES if fits(device, variant, size)}
     if not fits(device, variant, LONG_MESSAGE):
         return {"message_clocks": short}
-    base, block = SHORT_MESSAGES[-1], spec.variant(variant).rate
+    base, block = SIZES[-1], spec.variant(variant).rate
     size = max(2, _shrink(LONG_MESSAGE // 2048, 2048, short[str(base)] / base)) * 2048
     clocks = count(device, variant, [size])
     return {

@@ -24,8 +24,8 @@ class Front:
     bench: str | None = None
     #: The file that puts the kernel behind a C interface for the engine "sim", if that engine can drive it.
     native_model: str | None = None
-    #: The class that counts its clocks.
-    meter: str = "ascon_hls.explore.measure:Meter"
+    #: The class that counts its clocks. Without one, `synth` and sweeps give only its area and its routed clock.
+    meter: str | None = "ascon_hls.explore.measure:Meter"
     #: The parameters that apply. All others must keep their defaults.
     parameters: tuple[str, ...]
     #: Whether it has RAMs. If not, the figures count all storage as LUTs and flip-flops.
@@ -89,6 +89,7 @@ CVXIF = Front(
     source="kernels/cvxif/ascon_cvxif.cpp",
     bench="kernels/cvxif/cvxif_testbench.cpp",
     parameters=("algorithms", "unit"),
+    meter=None,
     presets={"cvxif": {"algorithms": "all"}, "cvxif-bru": {"algorithms": "all", "unit": "rotation"}},
     linted=("cvxif", "cvxif-bru"),
 )

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ascon_hls.spec.fronts import Front
     from ascon_hls.targets.interface import Target
 
 
@@ -25,15 +26,21 @@ class Listing:
     seconds: float = 1800
     #: Whether it builds for a given part and clock. Only a space file's `backend` can ask for that.
     needs_part: bool = False
+    #: Whether it has to know a design's clock port.
+    timed: bool = True
+    #: Why it cannot build a front end that has RAMs, if it cannot.
+    no_rams: str | None = None
 
 
 #: Reports keep this order.
 TARGETS = {
-    "ultrascale": Listing("ascon_hls.targets.ultrascale"),
+    "ultrascale": Listing("ascon_hls.targets.ultrascale", timed=False),
     "ecp5": Listing("ascon_hls.targets.ecp5", seconds=3 * 3600),
     "amd": Listing("ascon_hls.targets.amd.target", needs_part=True),
     "asic": Listing(
-        "ascon_hls.targets.asic.target", files={"liberty": "a cell library for the target asic (default: Nangate45)"}
+        "ascon_hls.targets.asic.target",
+        files={"liberty": "a cell library for the target asic (default: Nangate45)"},
+        no_rams="its buffers need RAM macros, which a library of standard cells does not have",
     ),
 }
 
@@ -57,6 +64,14 @@ def check(names: Collection[str], files: Collection[str]) -> None:
         if not any(key in TARGETS[name].files for name in names):
             readers = [name for name, listing in TARGETS.items() if key in listing.files]
             raise ValueError(f"{key} is for the target {' or '.join(readers)}, not for {' or '.join(names)}")
+
+
+def refusal(names: Collection[str], front: Front) -> str | None:
+    """Why one of these targets cannot build a front end."""
+    for name in names:
+        if front.block_ram and (reason := TARGETS[name].no_rams):
+            return f"the target {name} cannot build the front end {front.name}: {reason}"
+    return None
 
 
 def load(name: str) -> Target:

@@ -85,8 +85,7 @@ def route(
     """Synthesize a design once, then place and route it with each seed."""
     tool = f"{synth.yosys_version()} synth_ecp5, {_nextpnr_version()}, median of {len(SEEDS)} seeds"
     preparation = synth.preparation(top, None, mfs)
-    elaborated = synth.yosys(files, [f"hierarchy -top {top}", "proc"], timeout=timeout)
-    text = _wrapper(top, synth.module(elaborated, top)["ports"], clock)
+    text = _wrapper(top, synth.ports(files, top, timeout), clock)
     wrapper = cache.entry("wrapper", [text], lambda folder: (folder / "wrapper.v").write_text(text)) / "wrapper.v"
     commands = [*preparation, f"{_SYNTHESIS} -top {top}_wrapped"]
     netlist = synth.yosys([*files, wrapper], commands, timeout=timeout, boundaries=True)
@@ -100,7 +99,7 @@ def route(
 def routed(config: Design | Config | str, *, timeout: float = TIME_LIMIT) -> Routed:
     """Place and route a configuration."""
     design = Design.of(config)
-    return route(design.files, design.top, clock=design.clock, mfs=synth.takes_mfs(design.config), timeout=timeout)
+    return route(design.files, design.top, clock=design.clock, mfs=design.mfs, timeout=timeout)
 
 
 class Ecp5(Target):
@@ -121,7 +120,7 @@ class Ecp5(Target):
             target=self.name,
             stage="routed",
             part=PART,
-            luts=found["lut4s"],
+            luts=found["lut4s"] or None,
             note=f"the seeds gave {min(seeds):.0f} to {max(seeds):.0f} MHz" if seeds else None,
             **{key: found.get(key) for key in ("tool", "mhz", "brams")},
         )
@@ -131,7 +130,7 @@ class Ecp5(Target):
         return ultrascale.TARGET.commands(task, made)
 
     def ratios(self, found: dict[str, Any]) -> dict[str, Ratio]:
-        if (made := found.get(self.name)) is None:
+        if (made := found.get(self.name)) is None or not made["lut4s"]:
             return {}
         return {"ecp5_mbit_per_second_per_lut4": Ratio(made["mhz"] / made["lut4s"], "Mbit/s per ECP5 LUT4")}
 

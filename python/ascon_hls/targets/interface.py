@@ -9,19 +9,22 @@ from typing import Any, ClassVar, NamedTuple
 
 from ascon_hls import rtl
 from ascon_hls.config import Config, parse
+from ascon_hls.targets import TARGETS, own, synth
 from ascon_hls.targets.records import Implementation, Leakage, Task
 
 
 @dataclass(frozen=True)
 class Design:
-    """Verilog, and the configuration that it was made from."""
+    """Verilog, and the configuration that it was made from. A user's own core has none."""
 
-    config: Config
+    config: Config | None
     files: list[Path]
     top: str
     clock: str = "ap_clk"
     #: Where the Verilog lies, if it is not the translator's.
     folder: Path | None = None
+    #: Whether ABC's step &mfs may run.
+    mfs: bool = True
 
     @classmethod
     def of(cls, design: Design | Config | str) -> Design:
@@ -29,7 +32,7 @@ class Design:
         if isinstance(design, Design):
             return design
         config = parse(design)
-        return cls(config, rtl.verilog_files(config), config.front_end.top)
+        return cls(config, rtl.verilog_files(config), config.front_end.top, mfs=synth.takes_mfs(config))
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,11 @@ class Target:
         raise NotImplementedError
 
     def design(self, request: Request) -> Design:
-        return Design.of(request.task.config)
+        if (core := request.task.core) is None:
+            return Design.of(request.task.config)
+        timed = any(TARGETS[name].timed for name in request.task.targets)
+        clock = own.clock(core, request.task.time_limit) if timed else ""
+        return Design(None, own.files(core), own.top(core), clock, Path(core.verilog), core.mfs)
 
     def measure(self, design: Design, request: Request) -> Iterator[Implementation | Leakage]:
         """The figures of each run as it ends, and the verdict of any leakage check that the target makes itself."""

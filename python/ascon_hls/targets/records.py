@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+import re
+from typing import Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, PositiveFloat, PositiveInt, model_validator
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, ValidationInfo, field_validator, model_validator
 
 from ascon_hls.config import parse
 
@@ -22,15 +23,27 @@ class Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
 
-def _legal(config: str) -> str:
-    parse(config)
-    return config
+class OwnCore(Record):
+    """A user's Verilog. Nothing here simulates it, so its speed is what the user states."""
+
+    verilog: str  # A folder.
+    top: str
+    clock: str | None = None
+    mfs: bool = True  # Whether ABC's step &mfs runs, which can stall on deep logic.
+    clocks_per_block: PositiveFloat | None = None
+    block_bytes: PositiveInt = 16
+    order: int = 0  # Of its masking.
+
+    @property
+    def bits_per_clock(self) -> float | None:
+        return self.clocks_per_block and 8 * self.block_bytes / self.clocks_per_block
 
 
 class Task(Record):
     """One point of a space: what to build, with which tools, and at which clock."""
 
-    config: Annotated[str, AfterValidator(_legal)]
+    core: OwnCore | None = None
+    config: str  # A configuration, or the name of `core`.
     backend: Backend = "open"
     message_bytes: tuple[int, ...] = SIZES
     route: bool = False
@@ -46,6 +59,13 @@ class Task(Record):
     target: tuple[str, ...] = ()
     files: dict[str, str] = {}  # See Listing.files.
 
+    @field_validator("config")
+    @classmethod
+    def _legal(cls, config: str, info: ValidationInfo) -> str:
+        if not info.data.get("core"):
+            parse(config)
+        return config
+
     @property
     def targets(self) -> tuple[str, ...]:
         """Every target that measures this point."""
@@ -59,6 +79,8 @@ class Task(Record):
     @property
     def name(self) -> str:
         """A file name that no other point of the space has."""
+        if self.core:
+            return "own-" + re.sub(r"\W", "_", self.config.lower())
         parts = [parse(self.config).slug]
         if self.clocks:
             parts += [str(self.board or self.part), self.rtl, "to".join(f"{mhz:g}" for mhz in self.clocks) + "mhz"]

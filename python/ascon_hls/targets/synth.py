@@ -30,6 +30,21 @@ def _identifier(name: str) -> str:
     return name
 
 
+def companions(files: Sequence[Path]) -> dict[str, Path]:
+    """The files in or below their folder that these name in quotes, such as includes and the contents of ROMs."""
+    found: dict[str, Path] = {}
+    pending = [(file.parent, file) for file in files]
+    while pending:
+        folder, file = pending.pop()
+        for name in map(Path, re.findall(r'"([\w./ -]{1,200})"', text.read_text(file))):
+            if name.is_absolute() or ".." in name.parts:
+                continue
+            for path in filter(Path.is_file, (folder / name, file.parent / name)):
+                if found.setdefault(path.relative_to(folder).as_posix(), path) is path:
+                    pending.append((folder, path))
+    return dict(sorted(found.items()))
+
+
 def yosys(
     files: Sequence[Path], commands: Sequence[str], *, timeout: float = TIME_LIMIT, boundaries: bool = False
 ) -> Path:
@@ -41,9 +56,7 @@ def yosys(
     Modules marked keep_hierarchy lose that mark first. With `boundaries` they keep it, and are flattened at the end.
     """
     originals = {f"source{i}{path.suffix.lower()}": path for i, path in enumerate(files)}
-    # Vitis puts include files and the contents of ROMs beside its Verilog.
-    companions = sorted({p for file in files for kind in ("*.vh", "*.dat") for p in file.parent.glob(kind)})
-    copies = {path.name: text.read_text(path) for path in companions}
+    copies = {name: text.read_text(path) for name, path in companions(files).items()}
     copies |= {name: text.read_text(rtl.logic_only(path)) for name, path in originals.items()}
     if any("keep_hierarchy" in content for content in copies.values()):
         commands = [*commands, _UNMARK, "flatten; opt_clean"] if boundaries else ["hierarchy", _UNMARK, *commands]
@@ -57,6 +70,7 @@ def yosys(
 
     def build(folder: Path) -> None:
         for name, content in copies.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(content, encoding="utf-8")
         try:
             log = tools.run("Yosys", [sys.executable, "-c", _RUN_YOSYS], cwd=folder, timeout=timeout)
@@ -82,6 +96,11 @@ def preparation(top: str, as_inputs: str | None, mfs: bool) -> list[str]:
         registers = f"{top}/w:{as_inputs}*"
         commands += [f"hierarchy -top {top}", "proc", f"select -assert-any {registers}", f"expose -input {registers}"]
     return commands
+
+
+def ports(files: Sequence[Path], top: str, timeout: float = TIME_LIMIT) -> Any:
+    """By name, each with its `direction` and `bits`."""
+    return module(yosys(files, [f"hierarchy -top {_identifier(top)}", "proc"], timeout=timeout), top)["ports"]
 
 
 def module(netlist: Path, top: str) -> Any:

@@ -117,9 +117,9 @@ def area(config: Design | Config | str, *, generator: bool = True, timeout: floa
         design.files,
         design.top,
         as_inputs=None if generator else GENERATOR_REGISTERS,
-        mfs=synth.takes_mfs(design.config),
+        mfs=design.mfs,
         timeout=timeout,
-        block_ram=design.config.front_end.block_ram,
+        block_ram=design.config is None or design.config.front_end.block_ram,
     )
 
 
@@ -132,7 +132,7 @@ class UltraScale(Target):
     def sections(self, design: Design, request: Request) -> dict[str, Any]:
         limit = request.task.time_limit
         found = {"area": section(area(design, timeout=limit))}
-        if design.config.has_generator:
+        if design.config and design.config.has_generator:
             found["area_without_generator"] = section(area(design, generator=False, timeout=limit))
         return found
 
@@ -147,7 +147,8 @@ class UltraScale(Target):
             note=note or None,
             part=PART,
             luts_without_generator=found.get("area_without_generator", {}).get("luts"),
-            **{key: found["area"].get(key) for key in ("luts", "flip_flops", "levels", "brams")},
+            luts=found["area"]["luts"] or None,
+            **{key: found["area"].get(key) for key in ("flip_flops", "levels", "brams")},
         )
 
     def commands(self, task: Task, made: Implementation) -> list[list[str]]:
@@ -158,12 +159,12 @@ class UltraScale(Target):
         return {
             f"bits_per_clock_per_1000_luts{kind}": Ratio(1000 / found[f"area{kind}"]["luts"], unit)
             for kind, unit in units.items()
-            if f"area{kind}" in found
+            if found.get(f"area{kind}", {}).get("luts")
         }
 
     def describe(self, found: dict[str, Any]) -> list[str]:
         lines = [f"Area ({found['area']['tool']})"] if "area" in found else []
-        for key, label in (("area", "whole kernel"), ("area_without_generator", "without the generator")):
+        for key, label in (("area", "whole core"), ("area_without_generator", "without the generator")):
             if mapped := found.get(key):
                 lines.append(
                     "  {:<22}{luts:,} LUTs, {flip_flops:,} flip-flops, {levels} levels".format(label, **mapped)

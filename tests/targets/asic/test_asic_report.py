@@ -7,7 +7,7 @@ from ascon_hls.config import parse
 from ascon_hls.explore.report import hardware, plots
 from ascon_hls.explore.report.document import Picture
 from ascon_hls.explore.report.study import Study
-from ascon_hls.explore.sweep.results import Implementation
+from ascon_hls.targets.records import Implementation
 from explore import synthetic
 
 from benchmarks.subjects import asic

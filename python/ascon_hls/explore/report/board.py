@@ -10,7 +10,8 @@ from pydantic import PositiveFloat, PositiveInt
 
 from ascon_hls.api import bench
 from ascon_hls.explore.report.study import Study
-from ascon_hls.explore.sweep.results import Implementation, Record, read_json
+from ascon_hls.explore.sweep.results import read_json
+from ascon_hls.targets.records import Implementation, Record
 
 
 class Measurement(Record):

@@ -113,7 +113,7 @@ def markdown(sections: Sequence[Section], pictures: str = "") -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def publish(folder: Path, files: dict[str, str | results.Record], inputs: Sequence[Path] = ()) -> None:
+def publish(folder: Path, files: dict[str, str], inputs: Sequence[Path] = ()) -> None:
     """Write the files, and remove those that only an earlier report had. No input may be among them."""
     manifest = folder / _MANIFEST
     earlier = manifest.read_text().splitlines() if manifest.exists() else []
@@ -129,7 +129,7 @@ def publish(folder: Path, files: dict[str, str | results.Record], inputs: Sequen
 def write(report: Report, folder: Path, inputs: Sequence[Path] = ()) -> Path:
     """Write every form of the report, and return the path of its page."""
     content = compose(report)
-    files: dict[str, str | results.Record] = {f"{name}.svg": svg for name, svg in content.pictures.items()}
+    files = {f"{name}.svg": svg for name, svg in content.pictures.items()}
     for block in (block for section in content.sections for block in section.blocks):
         if isinstance(block, Table):
             files |= {f"tables/{block.name}.csv": block.csv(), f"tables/{block.name}.tex": block.latex()}

@@ -11,7 +11,8 @@ from ascon_hls.explore.report.plots import Panel, Series
 from ascon_hls.explore.report.software import A53_CYCLES_PER_BYTE, A53_MBIT_PER_S, A53_MHZ, LONG_BYTES, Software
 from ascon_hls.explore.report.study import SUSTAINED_BYTES, Entry, Study, size_name
 from ascon_hls.explore.report.tables import Cell, Table
-from ascon_hls.explore.sweep.results import LONG, SIZES, Size
+from ascon_hls.explore.sweep.results import LONG, Size
+from ascon_hls.targets.records import SIZES
 
 _A53 = "C Ascon-128a, Cortex-A53"
 _USUAL = ("compact", "line-rate", "packet8")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from ascon_hls.explore.report.document import Block, Code, Section, Subheading
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.report.tables import Cell, Table, number
-from ascon_hls.explore.sweep.results import Implementation, Point
+from ascon_hls.explore.sweep.results import Point
+from ascon_hls.targets.records import Implementation
 
 
 def _run_row(point: Point, made: Implementation) -> dict[str, Cell]:

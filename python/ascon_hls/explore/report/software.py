@@ -16,7 +16,7 @@ from pydantic import Field
 
 import ascon_hls
 from ascon_hls.config import Config
-from ascon_hls.explore.sweep.results import SIZES, Record
+from ascon_hls.targets.records import SIZES, Record
 
 LONG_BYTES = 1 << 16
 A53_CYCLES_PER_BYTE = 7.3

@@ -10,8 +10,9 @@ from pathlib import Path
 from ascon_hls import targets
 from ascon_hls.config import PRESETS, Config
 from ascon_hls.explore.sweep import results
-from ascon_hls.explore.sweep.results import LONG, Implementation, Load, Operation, Point, Size, Skipped
+from ascon_hls.explore.sweep.results import LONG, Load, Operation, Point, Size, Skipped
 from ascon_hls.targets.interface import Target
+from ascon_hls.targets.records import Implementation
 
 SUSTAINED_BYTES = 1536
 

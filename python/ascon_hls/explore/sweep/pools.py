@@ -13,8 +13,9 @@ from typing import Any, Protocol
 
 from ascon_hls.errors import Error
 from ascon_hls.explore.sweep import environment, worker
-from ascon_hls.explore.sweep.results import Environment, Point, Task
+from ascon_hls.explore.sweep.results import Environment, Point
 from ascon_hls.explore.sweep.worker import Outcome
+from ascon_hls.targets.records import Task
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60

@@ -14,12 +14,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from ascon_hls.api import files, roles
 from ascon_hls.config import Config, parse
 from ascon_hls.errors import Error
-from ascon_hls.targets.records import SIZES as SIZES
-from ascon_hls.targets.records import Backend as Backend
-from ascon_hls.targets.records import Implementation as Implementation
-from ascon_hls.targets.records import Leakage as Leakage
-from ascon_hls.targets.records import Record as Record
-from ascon_hls.targets.records import Task as Task
+from ascon_hls.targets.records import Implementation, Leakage, Record, Task
 
 FORMAT = "ascon-hls-sweep"
 VERSION = 1
@@ -75,9 +70,14 @@ class Point(Record):
     loads: list[Load] = Field(default_factory=list)
     leakage: Leakage | None = None
     implementations: list[Implementation] = Field(default_factory=list)
+    logic: str | None = None  # A digest of its Verilog, without comments or the names of wires.
+    checker: str | None = None  # A digest of the code that gave `leakage`.
 
     @property
     def config(self) -> Config:
+        """Reports sort a user's own core with the plain ones of its masking order."""
+        if core := self.task.core:
+            return Config(masking="dom" if core.order else "none", order=core.order)
         return parse(self.task.config)
 
     def load(self, operation: Operation, size: Size, *, batch: bool = False) -> Load | None:

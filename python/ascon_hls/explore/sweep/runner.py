@@ -13,9 +13,10 @@ from tqdm import tqdm
 from ascon_hls.errors import Error
 from ascon_hls.explore.sweep import environment, results, views
 from ascon_hls.explore.sweep.pools import Pool
-from ascon_hls.explore.sweep.results import Environment, Point, Results, Task
+from ascon_hls.explore.sweep.results import Environment, Point, Results
 from ascon_hls.explore.sweep.space import Space
 from ascon_hls.explore.sweep.worker import Outcome
+from ascon_hls.targets.records import Task
 
 
 def run(space: Space, folder: Path, pool: Pool, *, retry_failed: bool = False) -> Results:

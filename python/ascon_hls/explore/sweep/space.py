@@ -19,11 +19,12 @@ from pydantic import Field, TypeAdapter, ValidationError
 from ascon_hls import config as configs
 from ascon_hls import targets
 from ascon_hls.config import ConfigError
-from ascon_hls.explore.sweep.results import SIZES, Backend, Skipped, Task
+from ascon_hls.explore.sweep.results import Skipped
 from ascon_hls.leakage import EFFORTS
 from ascon_hls.spec.parameters import SPECS
 from ascon_hls.targets.amd import boards, search
 from ascon_hls.targets.amd.workspace import RTL_SOURCES
+from ascon_hls.targets.records import SIZES, Backend, Task
 from ascon_hls.text import decode
 
 if sys.version_info >= (3, 11):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,12 +12,15 @@ from ascon_hls.api import known_answers
 from ascon_hls.config import AEAD_VARIANTS
 from ascon_hls.errors import Error
 from ascon_hls.explore import leaks, measure
-from ascon_hls.explore.sweep.results import LONG, MIX, Leakage, Load, Operation, Point, Size
+from ascon_hls.explore.sweep import environment
+from ascon_hls.explore.sweep.results import LONG, MIX, Load, Operation, Point, Size
 from ascon_hls.rtl import verilate
 from ascon_hls.spec.variants import variant as facts_of
 from ascon_hls.targets.interface import Request
+from ascon_hls.targets.records import Leakage, OwnCore
 
 BATCH_MESSAGES = 256
+_STATED_BLOCKS = 6000
 _BATCH_CLOCKS = 300_000  # A core that would need more gets fewer messages.
 
 
@@ -26,8 +30,12 @@ def run(point: Point, files: Path) -> Iterator[str]:
     request = Request(task, files, point.environment.model_dump_json() if point.environment else "")
     yield "known answers and clocks"
     design = targets.load(task.targets[0]).design(request)
-    with measure.meter(design.config.front).open(design.config, design.folder) as device:
-        _simulate(point, device)
+    point.logic = environment.logic_digest(design.files)
+    if task.core:
+        point.loads = list(_stated(task.core))
+    elif point.config.front_end.meter:
+        with measure.meter(point.config.front).open(point.config, design.folder) as device:
+            _simulate(point, device)
     for name in task.targets:
         yield f"the target {name}"
         for found in targets.load(name).measure(design, request):
@@ -38,10 +46,18 @@ def run(point: Point, files: Path) -> Iterator[str]:
                 yield f"done: {found.tool}"
     if task.leakage:
         yield "leakage check"
+        point.checker = environment.checker_digest()
         netlists = dict.fromkeys(targets.load(name).gates(design, request) for name in task.targets)
-        verdicts = [leaks.check(design, gates, task.leakage) for gates in netlists]
+        verdicts = [leaks.check(point.config, gates, task.leakage) for gates in netlists]
         passed = verdicts[0].model_copy(update={"method": "; ".join(str(verdict.method) for verdict in verdicts)})
         point.leakage = next((verdict for verdict in verdicts if not verdict.passed), passed)
+
+
+def _stated(core: OwnCore) -> Iterator[Load]:
+    """The user's clocks per block as a long message, with nothing for its start and its end."""
+    if per_block := core.clocks_per_block:
+        counts = {"payload_bytes": _STATED_BLOCKS * core.block_bytes, "clocks": math.ceil(_STATED_BLOCKS * per_block)}
+        yield Load(operation="aead", variant="as stated", size=LONG, messages=1, clocks_per_block=per_block, **counts)
 
 
 def _simulate(point: Point, device: ascon_hls.Device) -> None:

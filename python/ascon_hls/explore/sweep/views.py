@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ascon_hls.config import PARAMETERS
-from ascon_hls.explore.sweep.results import Implementation, Load, Point, Results
+from ascon_hls.explore.sweep.results import Load, Point, Results
+from ascon_hls.targets.records import Implementation
 
 if TYPE_CHECKING:
     import pandas
@@ -50,7 +51,10 @@ def _as_text(value: object) -> object:
 def _row(point: Point, made: Implementation | None) -> dict[str, Any]:
     config = point.config
     row: dict[str, Any] = {"config": point.task.config, "backend": point.task.backend, "status": point.status}
-    row |= {key: getattr(config, key) for key in PARAMETERS} | {"algorithms": "+".join(config.algorithms)}
+    if core := point.task.core:
+        row |= {"own_verilog": core.verilog, "order": core.order}
+    else:
+        row |= {key: getattr(config, key) for key in PARAMETERS} | {"algorithms": "+".join(config.algorithms)}
     row |= made.model_dump() if made else dict.fromkeys(Implementation.model_fields)
     row |= {
         "timing_met": made.met_mhz is not None if made and (made.mhz or made.timing_failure) else None,

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from ascon_hls.errors import Error
 from ascon_hls.explore.sweep import results
-from ascon_hls.explore.sweep.results import Point, Task
+from ascon_hls.explore.sweep.results import Point
+from ascon_hls.targets.records import Task
 from ascon_hls.toolchain import tools
 
 MAX_LOG_CHARACTERS = 20_000

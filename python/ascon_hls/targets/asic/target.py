@@ -8,7 +8,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from ascon_hls.targets import synth
+from ascon_hls.targets import refusal, synth
 from ascon_hls.targets.asic import breakdown, circuit, energy, library, lookup_tables, mapping, simulation, timing
 from ascon_hls.targets.interface import Design, Gates, Ratio, Request, Target
 from ascon_hls.targets.records import Implementation, Task
@@ -24,11 +24,8 @@ _SIMULATED = """\
 
 
 def _mapped(design: Design, task: Task) -> tuple[library.Library, mapping.Mapped]:
-    if design.config.front_end.block_ram:
-        raise ValueError(
-            f"the target asic cannot build the front end {design.config.front}: "
-            "its buffers need RAM macros, which a library of standard cells does not have"
-        )
+    if design.config and (reason := refusal(["asic"], design.config.front_end)):
+        raise ValueError(reason)
     cells = library.load(task.files.get("liberty"))
     return cells, mapping.map_to_cells(design.files, design.top, cells, timeout=task.time_limit)
 
@@ -69,7 +66,9 @@ class Asic(Target):
             "netlist": str(mapped.verilog),
             "timing_report": str(timed.log),
         }
-        if not simulation.can_drive(design.config.front):
+        if design.config is None:
+            notes.append("no energy, since nothing here drives a core of your own")
+        elif not simulation.can_drive(design.config.front):
             notes.append(f"no energy, since nothing here drives the front end {design.config.front}")
         elif request.simulate:
             found["simulation"] = energy.simulate(mapped, netlist, cells, design.config)
