@@ -1,42 +1,20 @@
 #include "arguments.hpp"
 
 #include <getopt.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
 
-#include "text.hpp"
-
 namespace ascon::app {
 
-// A flag needs no value, but may have one, as in --check=false.
-bool parse_flag(const std::string& text) {
-    const auto among = [&](std::initializer_list<const char*> words) {
-        return std::any_of(words.begin(), words.end(),
-                           [&](const char* word) { return strcasecmp(word, text.c_str()) == 0; });
-    };
-    if (among({"", "1", "true", "t", "yes", "y", "on", "enable"})) return true;
-    if (among({"0", "false", "f", "no", "n", "off", "disable"})) return false;
-    throw std::invalid_argument("it takes no value");
-}
-
-// As Python reads a decimal number, so that both programs take the same.
 uint64_t parse_count(const std::string& text) {
-    std::string_view rest = text;
-    rest = rest.substr(0, rest.find_last_not_of(" \t\r\n") + 1);
-    take_while(rest, " \t\r\n");
-    take(rest, "+");
-    std::string digits(take_while(rest, "0123456789"));
-    while (!digits.empty() && rest.find_first_of("0123456789") == 1 && take(rest, "_"))
-        digits += take_while(rest, "0123456789");
     uint64_t value = 0;
-    if (!rest.empty() ||
-        std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) {
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc() || stop != end)
         throw std::invalid_argument("'" + text + "' is not a whole number that fits");
-    }
     return value;
 }
 
@@ -56,7 +34,7 @@ Arguments::Arguments(int argc, char** argv, const std::vector<Option>& options) 
     for (const Option& entry : options) {
         const int code = entry.letter != 0 ? entry.letter : 256 + static_cast<int>(table.size());
         table.push_back(
-            {entry.name, entry.value != nullptr ? required_argument : optional_argument, nullptr, code});
+            {entry.name, entry.value != nullptr ? required_argument : no_argument, nullptr, code});
         if (entry.letter != 0) letters.append(1, entry.letter).append(entry.value != nullptr ? ":" : "");
     }
     table.push_back({});
@@ -64,22 +42,19 @@ Arguments::Arguments(int argc, char** argv, const std::vector<Option>& options) 
     for (int at = optind, code = 0;
          (code = getopt_long(argc, argv, letters.c_str(), table.data(), nullptr)) != -1; at = optind) {
         const std::string word = argv[at];
-        std::string value = optarg != nullptr ? optarg : "";
+        const std::string value = optarg != nullptr ? optarg : "";
         if (code == operand) {
             operands_.push_back(value);
             continue;
         }
         if (code == ':') throw UsageError(word + " needs a value");
-        if (code == '?')
-            throw UsageError(word.substr(0, word.find('=')) + " is no option of " + argv[0] +
-                             ", or is short for several");
+        if (code == '?') throw UsageError(word + " is no option of " + argv[0]);
         const auto row =
             std::find_if(table.begin(), table.end(), [&](const option& entry) { return entry.val == code; });
         const Option& entry = options[row - table.begin()];
-        if (word == std::string{'-', entry.letter} + value && value[0] == '=') value.erase(0, 1);
         given_.insert(entry.name);
         try {
-            entry.store(value);
+            if (entry.store) entry.store(value);
         } catch (const std::invalid_argument& error) {
             throw UsageError(std::string("--") + entry.name + ": " + error.what());
         }

@@ -18,7 +18,7 @@ struct Option {
     const char* name;
     const char* value;  // What the help calls it. Null for a flag.
     const char* help;
-    std::function<void(const std::string&)> store;  // Throws std::invalid_argument with the reason.
+    std::function<void(const std::string&)> store;  // May be empty. Throws std::invalid_argument.
     char letter = 0;
 };
 
@@ -32,7 +32,10 @@ auto text_into(Target& target) {
     return [&target](const std::string& text) { target = text; };
 }
 
-bool parse_flag(const std::string& text);
+inline auto flag_into(bool& target) {
+    return [&target](const std::string&) { target = true; };
+}
+
 uint64_t parse_count(const std::string& text);
 double parse_seconds(const std::string& text);
 

@@ -21,6 +21,7 @@ std::string_view take_line(std::string_view& text) {
     text.remove_prefix(line.size());
     take_while(text, "\r");
     take(text, "\n");
+    take(text, "\ufeff");  // Lists that were joined have a byte order mark at the start of each.
     return line;
 }
 

@@ -10,6 +10,11 @@ namespace ascon::app {
 
 using Data = std::vector<uint8_t>;
 
+struct KeygenSettings {
+    std::string output;
+    std::string variant = "Ascon-AEAD128";
+};
+
 struct CryptSettings {
     std::string input;
     std::string output;
@@ -36,6 +41,7 @@ struct BenchSettings {
     bool json = false;
 };
 
+int keygen(const KeygenSettings& settings);
 int encrypt(host::Device& device, const CryptSettings& settings);
 int decrypt(host::Device& device, const CryptSettings& settings);
 int hash(host::Device& device, const HashSettings& settings);

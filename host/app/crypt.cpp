@@ -43,11 +43,12 @@ bool check_roles(const CryptSettings& settings, bool decrypting) {
 // What a job needs besides its message.
 class Parameters {
 public:
-    explicit Parameters(const CryptSettings& settings) : settings_(settings) {
+    Parameters(const CryptSettings& settings, bool encrypts) : settings_(settings) {
         const Variant chosen = variant(codec::variant_code(settings.variant));
         if (chosen.mode != Mode::Aead) throw host::JobError(settings.variant + " does not encrypt");
-        key_ = read_key(settings.key_file, chosen.key_bytes);
-        if (settings.nonce_mask_file) mask_ = read_key(*settings.nonce_mask_file, codec::nonce_bytes);
+        key_ = read_key(settings.key_file, {chosen.key_bytes}, encrypts);
+        if (settings.nonce_mask_file)
+            mask_ = read_key(*settings.nonce_mask_file, {codec::nonce_bytes}, encrypts);
         if (settings.associated_file) associated_.emplace(*settings.associated_file);
     }
 
@@ -62,6 +63,8 @@ public:
         job.variant(settings_.variant).length(settings_.tag_length);
         return mask_.empty() ? job : job.nonce_mask(mask_);
     }
+
+    InputFile* associated_file() { return associated_ ? &*associated_ : nullptr; }
 
 private:
     const CryptSettings& settings_;
@@ -86,13 +89,30 @@ private:
     OutputFile& file_;
 };
 
+struct Nowhere final : host::Sink {
+    void write(host::Bytes /*piece*/) override {}
+    void discard() noexcept override {}
+};
+
+// A stream cannot take plaintext back, and plaintext must not wait on the disk. So the ciphertext waits
+// there.
+void verify_first(host::Device& device, Parameters& parameters, const Data& nonce, InputFile& input) {
+    InputFile* const associated = parameters.associated_file();
+    input.record();
+    if (associated != nullptr) associated->record();
+    Nowhere nowhere;
+    device.run(parameters.job(host::Job::decrypt, nonce, input).into(nowhere));
+    input.replay();
+    if (associated != nullptr) associated->replay();
+}
+
 }  // namespace
 
 int encrypt(host::Device& device, const CryptSettings& settings) {
     const bool feeds_input = check_roles(settings, false);
-    Parameters parameters(settings);
+    Parameters parameters(settings, true);
     InputFile input(settings.input);
-    OutputFile output(settings.output, feeds_input);
+    OutputFile output(settings.output, feeds_input ? Content::WithheldCiphertext : Content::Ciphertext);
     Data nonce = settings.nonce.value_or(Data(codec::nonce_bytes));
     if (!settings.nonce) codec::fill_random({nonce.data(), nonce.size()});
     PrefixedSink sink(settings.nonce ? Data() : nonce, output);
@@ -103,13 +123,14 @@ int encrypt(host::Device& device, const CryptSettings& settings) {
 
 int decrypt(host::Device& device, const CryptSettings& settings) {
     check_roles(settings, true);
-    Parameters parameters(settings);
+    Parameters parameters(settings, false);
     InputFile input(settings.input);
-    OutputFile output(settings.output, true);
+    OutputFile output(settings.output, Content::Plaintext);
     Data nonce = settings.nonce.value_or(Data(codec::nonce_bytes));
     if (!settings.nonce && input.read_up_to({nonce.data(), nonce.size()}) < nonce.size()) {
         throw std::invalid_argument(input.descriptor().name() + " is too short to hold a nonce and a tag");
     }
+    if (output.is_stream()) verify_first(device, parameters, nonce, input);
     device.run(parameters.job(host::Job::decrypt, nonce, input).into(output));
     output.publish();
     return 0;

@@ -8,6 +8,7 @@
 
 #include <ascon/host.hpp>
 #include <cerrno>
+#include <cstdlib>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -37,6 +38,17 @@ public:
         if (number_ >= 0) close(number_);
     }
 
+    // A private file that vanishes with the process. Where the file system allows, it can be named later.
+    static Descriptor unnamed(const std::string& folder, const std::string& name) {
+        int number = open(folder.c_str(), O_TMPFILE | O_RDWR, 0600);
+        if (number < 0) {
+            std::string pattern = folder + "/.ascon-hls-XXXXXX";
+            number = mkstemp(pattern.data());
+            if (number >= 0) unlink(pattern.c_str());
+        }
+        return {number, name};
+    }
+
     explicit operator bool() const { return number_ >= 0; }
     int number() const { return number_; }
     const std::string& name() const { return name_; }
@@ -45,6 +57,10 @@ public:
         struct stat result{};
         if (fstat(number_, &result) != 0) throw_errno(name_);
         return result;
+    }
+
+    void rewind() const {
+        if (lseek(number_, 0, SEEK_SET) != 0) throw_errno(name_);
     }
 
     size_t read(host::MutableBytes into) const {

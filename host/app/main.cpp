@@ -18,6 +18,7 @@ struct Settings {
     std::optional<std::string> xclbin;
     std::optional<std::string> model;
     host::Options device;
+    KeygenSettings keygen;
     CryptSettings crypt;
     HashSettings hash;
     BenchSettings bench;
@@ -49,7 +50,7 @@ std::chrono::milliseconds duration(const std::string& text) {
     return std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(parse_seconds(text)));
 }
 
-std::vector<Option> common_options(Settings& settings) {
+std::vector<Option> device_options(Settings& settings) {
     return {
         {"xclbin", "FILE", "Run on an FPGA (default: simulate)", text_into(settings.xclbin)},
         {"device", "INDEX", "XRT's device (default: 0)",
@@ -57,7 +58,14 @@ std::vector<Option> common_options(Settings& settings) {
         {"model", "LIBRARY", "Simulate another kernel model", text_into(settings.model)},
         {"timeout", "SECONDS", "For each transfer (default: 10)",
          parsed_into(settings.device.timeout, duration)},
-        {"help", nullptr, "Show this help", parse_flag, 'h'},
+    };
+}
+
+std::vector<Option> keygen_options(KeygenSettings& keygen) {
+    return {
+        {"output", "FILE", "Required: a file that does not exist yet", text_into(keygen.output), 'o'},
+        {"variant", "NAME", "It sets the key's length (default: Ascon-AEAD128)",
+         parsed_into(keygen.variant, variant_name)},
     };
 }
 
@@ -77,9 +85,8 @@ std::vector<Option> crypt_options(CryptSettings& crypt, const char* nonce_help) 
 
 std::vector<Option> hash_options(HashSettings& hash) {
     return {
-        {"check", nullptr, "Read lists of digests from the files and check them",
-         parsed_into(hash.check, parse_flag), 'c'},
-        {"quiet", nullptr, "With --check, print only the failures", parsed_into(hash.quiet, parse_flag)},
+        {"check", nullptr, "Read lists of digests from the files and check them", flag_into(hash.check), 'c'},
+        {"quiet", nullptr, "With --check, print only the failures", flag_into(hash.quiet)},
         {"variant", "NAME", "Default: Ascon-Hash256", parsed_into(hash.variant, variant_name)},
         {"length", "BYTES", "Of an XOF's output (default: 32, or as listed from 16 up)",
          parsed_into(hash.length, parse_count)},
@@ -90,12 +97,13 @@ std::vector<Option> hash_options(HashSettings& hash) {
 std::vector<Option> bench_options(BenchSettings& bench) {
     return {
         {"seconds", "SECONDS", "For each figure (default: 0.5)", parsed_into(bench.seconds, parse_seconds)},
-        {"json", nullptr, "Print JSON", parsed_into(bench.json, parse_flag)},
+        {"json", nullptr, "Print JSON", flag_into(bench.json)},
     };
 }
 
 std::vector<Command> all_commands(Settings& settings) {
     return {
+        {"keygen", "", "Write a random key to a new, private file", keygen_options(settings.keygen)},
         {"encrypt", " IN", "Encrypt a file, or - for standard input",
          crypt_options(settings.crypt,
                        "Never use one twice with a key (default: random, in front of the output)")},
@@ -109,8 +117,8 @@ std::vector<Command> all_commands(Settings& settings) {
 
 int run_without_command(int argc, char** argv, const std::vector<Command>& commands) {
     if (argc > 1 && argv[1][0] != '-') throw UsageError(std::string("there is no command '") + argv[1] + "'");
-    const std::vector<Option> options{{"version", nullptr, "Show the version", parse_flag},
-                                      {"help", nullptr, "Show this help", parse_flag, 'h'}};
+    const std::vector<Option> options{{"version", nullptr, "Show the version", {}},
+                                      {"help", nullptr, "Show this help", {}, 'h'}};
     const Arguments arguments(std::min(argc, 2), argv, options);
     if (arguments.has("version")) {
         std::puts("ascon-host " ASCON_VERSION);
@@ -127,6 +135,13 @@ int run_without_command(int argc, char** argv, const std::vector<Command>& comma
 }
 
 int run_command(const Command& command, const Arguments& arguments, Settings& settings) {
+    if (command.name == "keygen") {
+        arguments.operands(0, 0);
+        arguments.require("output");
+        if (settings.keygen.output == "-")
+            throw UsageError("keygen writes a private file, not standard output; give its name");
+        return keygen(settings.keygen);
+    }
     arguments.exclude("model", "xclbin");
     if (arguments.has("device")) arguments.require("xclbin");
     if (command.name == "encrypt" || command.name == "decrypt") {
@@ -151,7 +166,10 @@ int run(int argc, char** argv) {
     for (const Command& command : commands) {
         if (argc < 2 || command.name != argv[1]) continue;
         std::vector<Option> options = command.options;
-        for (Option& option : common_options(settings)) options.push_back(std::move(option));
+        if (command.name != "keygen") {
+            for (Option& option : device_options(settings)) options.push_back(std::move(option));
+        }
+        options.push_back({"help", nullptr, "Show this help", {}, 'h'});
         const Arguments arguments(argc - 1, argv + 1, options);
         if (!arguments.has("help")) return run_command(command, arguments, settings);
         std::printf("Usage: ascon-host %s [OPTIONS]%s\n%s.\n\n", argv[1], command.operands, command.summary);

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdio>
-#include <cstdlib>
 
 #include "file_names.hpp"
 #include "text.hpp"
@@ -18,26 +17,15 @@ fs::path follow_links(fs::path path) {
     return path;
 }
 
-// A private file that vanishes with the process. Where the file system allows, it can be given a name later.
-Descriptor unnamed_file(const fs::path& folder, const std::string& name) {
-    int number = open(folder.c_str(), O_TMPFILE | O_RDWR, 0600);
-    if (number < 0) {
-        std::string pattern = folder / ".ascon-hls-XXXXXX";
-        number = mkstemp(pattern.data());
-        if (number >= 0) unlink(pattern.c_str());
-    }
-    return {number, name};
-}
-
 void copy_all(const Descriptor& from, const Descriptor& to) {
-    if (lseek(from.number(), 0, SEEK_SET) != 0) throw_errno(from.name());
+    from.rewind();
     std::vector<uint8_t> piece(size_t{1} << 20);
     while (const size_t count = from.read({piece.data(), piece.size()})) to.write({piece.data(), count});
 }
 
 }  // namespace
 
-OutputFile::OutputFile(const std::string& path, bool withhold) {
+OutputFile::OutputFile(const std::string& path, Content content) : content_(content) {
     if (path.empty()) throw std::invalid_argument("the name of the output is empty");
     struct stat status{};
     if (path == "-") {
@@ -55,10 +43,10 @@ OutputFile::OutputFile(const std::string& path, bool withhold) {
 
     if (!stream_) {
         target_ = follow_links(fs::absolute(path));
-        spool_ = unnamed_file(target_.parent_path(), path);
-    } else if (withhold) {
+        spool_ = Descriptor::unnamed(target_.parent_path(), path);
+    } else if (content == Content::WithheldCiphertext) {
         const fs::path folder = fs::temp_directory_path();
-        spool_ = unnamed_file(folder, folder);
+        spool_ = Descriptor::unnamed(folder, folder);
     }
 }
 
@@ -90,14 +78,16 @@ void OutputFile::replace_target() {
     }
 }
 
-// Puts the data on the disk, with the owner and permissions of the file that it replaces or of a new one.
+// Puts the data on the disk, with its permissions and the owner of the file that it replaces.
 void OutputFile::finish(const Descriptor& file) const {
     if (fsync(file.number()) != 0) throw_errno(file.name());
     const mode_t mask = umask(0077);
     umask(mask);
+    mode_t mode = existing_ ? existing_->st_mode & 0777 : 0666 & ~mask;
+    if (content_ == Content::Plaintext && (!existing_ || (mode & S_IRWXO) != 0)) mode &= S_IRWXU;
     // Either may fail: only root can give a file away, and FAT has no permissions.
     if (existing_) std::ignore = fchown(file.number(), existing_->st_uid, existing_->st_gid);
-    std::ignore = fchmod(file.number(), existing_ ? existing_->st_mode & 0777 : 0666 & ~mask);
+    std::ignore = fchmod(file.number(), mode);
 }
 
 }  // namespace ascon::app

@@ -1,31 +1,21 @@
 #include "text.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <cstdio>
-#include <filesystem>
+#include <memory>
 #include <stdexcept>
 
 namespace ascon::app {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view digits = "0123456789abcdef";
-constexpr std::string_view byte_order_mark = "\ufeff";
 
-bool take_separator(std::string_view& text) {
-    if (" \t\r\n\v\f:,;_-\"'[]{}()"sv.find(text.front()) != std::string_view::npos) {
-        text.remove_prefix(1);
-        return true;
-    }
-    // What word processors and web pages make of spaces, hyphens and quotes.
-    for (const std::string_view mark : {"\u00a0", "\u2002", "\u2003", "\u2007", "\u2009", "\u200b", "\u202f",
-                                        "\u3000", "\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "\u2015",
-                                        "\u2018", "\u2019", "\u201c", "\u201d", byte_order_mark.data()}) {
-        if (take(text, mark)) return true;
-    }
-    return false;
+bool take_separators(std::string_view& text) {
+    return !take_while(text, " \t\r\n\v\f:,;_-\"'[]{}()").empty() || take(text, "\u00a0");
 }
 
 bool take_prefix(std::string_view& text) { return take(text, "0x") || take(text, "0X") || take(text, "\\x"); }
@@ -34,7 +24,7 @@ std::string take_digits(std::string_view& text) {
     std::string group;
     while (!text.empty() && std::isxdigit(static_cast<unsigned char>(text.front())) != 0) {
         if (std::string_view ahead = text; take_prefix(ahead)) break;
-        group += static_cast<char>(std::tolower(text.front()));
+        group += text.front();
         text.remove_prefix(1);
     }
     return group;
@@ -62,39 +52,35 @@ std::string_view take_while(std::string_view& text, std::string_view characters)
     return taken;
 }
 
+std::optional<std::string> to_utf8(std::string_view bytes, const char* encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<intptr_t>(converter) == -1)
+        throw std::runtime_error(std::string("this system cannot read ") + encoding);
+    const std::unique_ptr<void, int (*)(iconv_t)> closer(converter, iconv_close);
+    std::string text(2 * bytes.size(), '\0');
+    char* from = const_cast<char*>(bytes.data());
+    char* to = text.data();
+    size_t left = bytes.size();
+    size_t room = text.size();
+    if (iconv(converter, &from, &left, &to, &room) == SIZE_MAX) return {};
+    text.resize(text.size() - room);
+    return text;
+}
+
 std::string decode_text(std::string_view content) {
-    const bool little_endian = take(content, "\xFF\xFE");
-    if (!little_endian && !take(content, "\xFE\xFF")) {
-        // Files that were joined have a mark at the start of each.
-        std::string text;
-        while (!content.empty()) {
-            take(content, byte_order_mark);
-            const size_t size = std::min(content.find('\n'), content.size() - 1) + 1;
-            text += content.substr(0, size);
-            content.remove_prefix(std::min(size, content.size()));
-        }
-        return text;
-    }
-    std::u16string units;
-    for (size_t at = 0; at + 1 < content.size(); at += 2) {
-        const auto first = static_cast<uint8_t>(content[at]);
-        const auto second = static_cast<uint8_t>(content[at + 1]);
-        units += static_cast<char16_t>(little_endian ? second << 8 | first : first << 8 | second);
-    }
-    if (content.size() % 2 != 0) units += u'\ufffd';
-    try {
-        // C++17's one conversion to UTF-8 that is not deprecated.
-        return std::filesystem::path(units).string();
-    } catch (const std::filesystem::filesystem_error&) {
+    if (const std::string_view mark = content.substr(0, 2); mark == "\xFF\xFE" || mark == "\xFE\xFF") {
+        if (auto text = to_utf8(content, "UTF-16")) return *text;
         throw std::invalid_argument("it is not valid UTF-16");
     }
+    take(content, "\ufeff");
+    return std::string(content);
 }
 
 std::vector<uint8_t> parse_hex(std::string_view text) {
     const std::string_view whole = text;
     std::string all;
     while (!text.empty()) {
-        if (take_separator(text)) continue;
+        if (take_separators(text)) continue;
         const std::string_view before = whole.substr(0, whole.size() - text.size());
         const bool prefixed = take_prefix(text);
         const std::string group = take_digits(text);
@@ -109,8 +95,7 @@ std::vector<uint8_t> parse_hex(std::string_view text) {
                                     ")");
     }
     std::vector<uint8_t> bytes(all.size() / 2);
-    for (size_t i = 0; i < bytes.size(); ++i)
-        bytes[i] = digits.find(all[2 * i]) << 4 | digits.find(all[2 * i + 1]);
+    for (size_t i = 0; i < bytes.size(); ++i) std::from_chars(&all[2 * i], &all[2 * i + 2], bytes[i], 16);
     return bytes;
 }
 

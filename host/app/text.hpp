@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ascon/host.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,8 @@ bool take(std::string_view& text, std::string_view prefix);
 // Removes and returns the longest start that consists of those characters.
 std::string_view take_while(std::string_view& text, std::string_view characters);
 
+// Nothing if the bytes are not valid in that encoding.
+std::optional<std::string> to_utf8(std::string_view bytes, const char* encoding);
 // UTF-8 without a byte order mark, from UTF-8 or from UTF-16 with its mark.
 std::string decode_text(std::string_view content);
 

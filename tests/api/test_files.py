@@ -4,12 +4,13 @@ import io
 import os
 import random
 import stat
+import tempfile
 import threading
 
 import ascon_hls
 import pytest
 from ascon_hls import Encrypt, Hash, InvalidTag
-from ascon_hls.api import files
+from ascon_hls.api import files, spool
 from support import expected
 
 KEY = bytes(range(16))
@@ -115,6 +116,57 @@ def test_a_new_output_follows_the_umask(sim, folder):
     (folder / "usual").touch()
     sim.encrypt_file(KEY, NONCE, b"", io.BytesIO(), folder / "out")
     assert (folder / "out").stat().st_mode == (folder / "usual").stat().st_mode
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, 0o600), (0o644, 0o600), (0o755, 0o700), (0o660, 0o660)])
+def test_plaintext_is_private_unless_a_group_was_chosen(sim, folder, before, after):
+    if before:
+        (folder / "out").touch()
+        (folder / "out").chmod(before)
+    sim.decrypt_file(KEY, NONCE, b"", io.BytesIO(SEALED), folder / "out")
+    assert stat.S_IMODE((folder / "out").stat().st_mode) == after
+
+
+def test_withheld_plaintext_is_not_on_the_disk(sim, tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda buffering: (tmp_path / "spool").open("w+b", buffering))
+    sim.decrypt_file(KEY, NONCE, b"", io.BytesIO(SEALED), output := io.BytesIO())
+    stored = (tmp_path / "spool").read_bytes()
+    assert output.getvalue() == DATA and len(stored) >= 2000 and DATA[:8] not in stored
+
+
+@pytest.mark.parametrize("kind", [io.BytesIO, Trickle])
+def test_a_spent_stream_is_refused(sim, kind):
+    job = Hash(file := kind(DATA))
+    assert sim.run([job]) == [expected(Hash(DATA))]
+    output = io.BytesIO()
+    for again in (lambda: sim.run([job]), lambda: sim.encrypt_file(KEY, None, None, file, output)):
+        with pytest.raises(ValueError, match="an earlier call has read all"):
+            again()
+        assert output.getvalue() == b""
+    getattr(file, "file", file).seek(0)
+    assert sim.run([job]) == [expected(Hash(DATA))]
+
+
+def test_a_stream_that_a_failure_left_half_read_is_refused():
+    class Full:
+        def write(self, data):
+            raise OSError("no room")
+
+    file = io.BytesIO(DATA * 100)
+    with ascon_hls.open(buffer_size=512) as device:
+        with pytest.raises(OSError, match="no room"):
+            device.encrypt_file(KEY, NONCE, None, file, Full())
+        with pytest.raises(ValueError, match="stopped in the middle"):
+            device.encrypt_file(KEY, NONCE, None, file, io.BytesIO())
+
+
+def test_an_empty_or_a_grown_file_may_be_read_again(sim, tmp_path):
+    (tmp_path / "log").touch()
+    with (tmp_path / "log").open("rb") as file, (tmp_path / "log").open("ab", buffering=0) as log:
+        for more in (b"", b"", b"one", b"two"):
+            log.write(more)
+            assert sim.hash(file) == expected(Hash(more))
 
 
 def test_appending_to_the_input_ends(tmp_path):

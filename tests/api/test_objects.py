@@ -4,17 +4,20 @@ import copy
 import errno
 import hashlib
 import importlib.metadata
+import io
 import os
 import random
 import subprocess
 import sys
+import tempfile
+import threading
 import tracemalloc
 
 import ascon_hls
 import numpy as np
 import pytest
 from ascon_hls import Encrypt, Hash, InvalidTag
-from ascon_hls.api import recording
+from ascon_hls.api import spool
 from support import expected
 
 KEY, NONCE = bytes(range(16)), bytes(range(16, 32))
@@ -28,7 +31,7 @@ def dev():
 
 @pytest.fixture
 def small_memory(monkeypatch):
-    monkeypatch.setattr(recording, "MEMORY_BYTES", 50)
+    monkeypatch.setattr(spool, "BLOCK_BYTES", 50)
 
 
 def test_a_cipher_keeps_its_key_and_options(dev):
@@ -107,7 +110,7 @@ def test_misuse_of_a_hasher(dev, call, error, message):
 
 @pytest.mark.skipif(not hasattr(hashlib, "file_digest"), reason="new in Python 3.11")
 def test_file_digest_in_bounded_memory(dev, tmp_path, monkeypatch):
-    monkeypatch.setattr(recording, "MEMORY_BYTES", 1 << 16)
+    monkeypatch.setattr(spool, "BLOCK_BYTES", 1 << 16)
     data = random.Random(2).randbytes(3 << 19)
     (tmp_path / "file").write_bytes(data)
     tracemalloc.start()
@@ -117,6 +120,34 @@ def test_file_digest_in_bounded_memory(dev, tmp_path, monkeypatch):
     tracemalloc.stop()
     assert digest == dev.hash(data)
     assert peak < len(data) / 2
+
+
+def test_a_hasher_puts_no_plaintext_on_the_disk(dev, small_memory, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda buffering: (tmp_path / "spool").open("w+b", buffering))
+    hasher = dev.hasher(b"secret" * 100)
+    stored = (tmp_path / "spool").read_bytes()
+    assert len(stored) > 500 and b"secret" not in stored
+    assert len({stored[at : at + 8] for at in range(len(stored) - 8)}) == len(stored) - 8
+    assert hasher.digest() == expected(Hash(b"secret" * 100))
+
+
+def test_a_hasher_goes_on_while_the_device_is_busy(dev, small_memory):
+    hasher, piece, (drain, feed) = dev.hasher(), bytes(1 << 16), os.pipe()
+
+    def produce():
+        with os.fdopen(feed, "wb", buffering=0) as pipe:
+            for _ in range(3):
+                pipe.write(piece)
+                hasher.update(piece[:60])
+
+    with os.fdopen(drain, "rb") as source:
+        consumer = threading.Thread(target=dev.encrypt_file, args=(KEY, None, None, source, io.BytesIO()), daemon=True)
+        consumer.start()
+        (producer := threading.Thread(target=produce, daemon=True)).start()
+        producer.join(60)
+        assert not producer.is_alive()
+        consumer.join()
+    assert hasher.digest() == expected(Hash(bytes(180)))
 
 
 def test_a_core_with_a_limit_refuses_before_a_long_message_is_stored():
@@ -141,7 +172,7 @@ def test_a_full_disk_leaves_the_hasher_as_it_was(dev, small_memory, monkeypatch)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_child_does_not_write_to_its_parents_recording(dev, small_memory):
+def test_a_forked_child_does_not_write_to_its_parents_spool(dev, small_memory):
     hasher, (reader, writer) = dev.hasher(b"a" * 60), os.pipe()
     if (child := os.fork()) == 0:
         try:

@@ -36,6 +36,10 @@ FILES = {
     "joined": 2 * (b"\xef\xbb\xbf" + listed("a")),
     "dash": listed("-"),
     "raw-newline": KEY + b"\r\n",
+    "password": b"hunter2hunter2!\n",
+    "umlauts": "p\u00e4ssw\u00f6rd 1234\n".encode(),
+    "by-password": NONCE + expected(Encrypt(b"hunter2hunter2!\n", NONCE, b"", PLAIN)),
+    "with-ad": sealed(b"header"),
     "utf16": KEY.hex().encode("utf-16-be"),
     "comment": f"{KEY.hex()}\n\u00a0 # my key\n".encode(),
     "bare-prefix": b"\xef\xbb\xbf0x00, 0x",
@@ -50,20 +54,22 @@ ACCEPTED = [
     ("p hash --variant cxof128 --customization= a b", listed("a b", "Ascon-CXOF128"), {}),
     ("p hash --variant cxof128 --customization --check a", listed("a", "Ascon-CXOF128", 32, b"--check"), {}),
     ("p hash a -- -x", listed("a -x"), {}),
-    ("p hash --vari=hash256 --vari xof128 --len ' +1_6' a", listed("a", "Ascon-XOF128", 16), {}),
+    ("p hash --variant=hash256 --variant xof128 --length 16 a", listed("a", "Ascon-XOF128", 16), {}),
     ("p hash --variant xof128 --length 010 a", listed("a", "Ascon-XOF128", 10), {}),
     ("p hash a a - /dev/stdin < a", listed("a a - /dev/stdin"), {}),
     ("p hash -c joined", b"a: OK\na: OK\n", {}),
     ("p hash xof16 -c --variant xof128", b"a: OK\n", {}),
     ("p hash -c --variant xof128 --length 15 xof15", b"a: OK\n", {}),
     (f"{E} --ad= a -o-", sealed(), {}),
-    (f"{E} -o=out a --tag=4", b"", {"out": sealed(tag_length=4)}),
+    (f"{E} --output=out a --tag-length=4", b"", {"out": sealed(tag_length=4)}),
     (f"{E} a -o -x", b"", {"-x": sealed()}),
     (f"{E} a -o a", b"", {"a": sealed()}),
     (f"{E} a -o - >> a", b"", {"a": PLAIN + sealed()}),
     (f"{E} a -o to-stdout >> b", b"", {"b": PLAIN + sealed()}),
     (f"{E} a -o /dev/fd/3 3>> b", b"", {"b": PLAIN + sealed()}),
     (f"{E} --ad-file a a -o -", sealed(PLAIN), {}),
+    ("p decrypt --key-file password by-password -o -", PLAIN, {}),
+    (f"cat ad | {D} --nonce {NONCE.hex()} --ad-file - with-ad -o -", PLAIN, {}),
     (f"{E} --ad-file /dev/null /dev/null -o /dev/null", b"", {}),
 ]
 
@@ -106,6 +112,17 @@ REFUSED = [
     ("cat dash | p hash --check > /dev/null", 1, "has already been read"),
     ("p hash -c --variant xof128 xof15", 1, "line 1 has a digest of only 15 bytes; give --length 15"),
     ("p hash -c --variant cxof128 cxof1", 1, "--length 1 "),
+    ("p hash --check=false a", 2, "--check"),
+    ("p keygen", 2, "--output"),
+    ("p keygen -o -", 2, "not standard output"),
+    ("p keygen -o key", 1, "never replaces"),
+    ("p keygen -o to-fd3 3>&-", 1, "never replaces"),
+    ("p keygen -o gone/key", 1, "No such file"),
+    ("p keygen -o new --variant hash256", 1, "takes no key"),
+    ("ulimit -f 0; p keygen -o new", 1, "too large"),
+    ("p encrypt --key-file password a -o out", 1, "a password is too easy to guess"),
+    ("p encrypt --key-file umlauts a -o out", 1, "a password is too easy to guess"),
+    (f"{E} --nonce-mask-file password a -o out", 1, "a password is too easy to guess"),
     (f"{E} --key-file raw-newline a -o out", 1, "a raw key followed by a line break"),
     (f"{E} --key-file utf16 a -o out", 1, "UTF-16 without a byte order mark"),
     (f"{E} --key-file comment a -o out", 1, "at line 2, column 3"),
@@ -118,6 +135,7 @@ def program(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, content in (FILES | {"empty": b""}).items():
         (tmp_path / name).write_bytes(content)
+        (tmp_path / name).chmod(0o600)
     for name, target in LINKS.items():
         (tmp_path / name).symlink_to(target)
     os.mkfifo("fifo")
@@ -154,6 +172,22 @@ def test_refused(shell, line, code, cause):
     assert (done.returncode, done.stdout, changed) == (code, b"", {}), done.stderr
     assert cause in done.stderr.decode()
     assert b"Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(("options", "size"), [("", 16), ("--variant 80pq", 20)])
+def test_a_new_key_and_plaintext_are_private(shell, tmp_path, options, size):
+    keyed = f"--key-file new {options}"
+    lines = f"keygen -o new {options}", f"encrypt {keyed} a -o box", f"decrypt {keyed} box -o opened"
+    done, changed = shell("umask 022" + "".join(f" && (p {line})" for line in lines))
+    assert (done.stderr, len(changed["new"]), changed["opened"]) == (b"", size, PLAIN)
+    assert [(tmp_path / name).stat().st_mode & 0o777 for name in ("new", "box", "opened")] == [0o600, 0o644, 0o600]
+
+
+def test_a_readable_key_draws_a_warning_and_a_readable_output_becomes_private(shell, tmp_path):
+    done, changed = shell(f"chmod 644 key sealed; {D} sealed -o sealed")
+    assert (done.returncode, changed) == (0, {"sealed": PLAIN})
+    assert b"warning: others can read the key file key" in done.stderr
+    assert (tmp_path / "sealed").stat().st_mode & 0o777 == 0o600
 
 
 def test_non_blocking_streams_are_waited_for(program):

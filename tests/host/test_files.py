@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from ascon_hls import Encrypt, Hash, cli
-from ascon_hls.text import read_key
+from ascon_hls.cli.keys import read_key
 from host.builds import run
 from support import expected
 
@@ -60,7 +60,8 @@ KEY_FILES = [
     ("0x" + KEY.hex() + "\r\n").encode("utf-16"),
     ("{" + ", ".join(map(hex, KEY)) + "};").encode(),
     "".join(f"\\x{byte:02x}" for byte in KEY).encode(),
-    ("\u201c" + KEY.hex("-", 4).replace("-", "\u00a0") + "\u201d").encode(),
+    KEY.hex("-", 4).replace("-", "\u00a0").encode(),
+    f"\u201c{KEY.hex()}\u201d".encode(),
     b"",
     KEY.hex()[:16].encode(),
     KEY.hex()[:15].encode() + b"\n",

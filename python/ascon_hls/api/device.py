@@ -319,7 +319,7 @@ class Device:
 
     def _stream(self, job: Job, destination: files.Destination, prefix: bytes = b"") -> None:
         withhold = isinstance(job, Decrypt) or any(roles.reaches(destination, file) for file in borrowed(job).values())
-        with files.writing(destination, withhold=withhold) as write:
+        with files.writing(destination, withhold=withhold, private=isinstance(job, Decrypt)) as write:
             # The prefix waits for the first piece, so that a refused job writes nothing.
             def write_after_prefix(piece: bytes) -> None:
                 nonlocal prefix

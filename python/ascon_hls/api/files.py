@@ -12,10 +12,12 @@ import stat
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, Protocol, TypeVar, cast
+from typing import Any, BinaryIO, Protocol
 
 from ascon_hls.api import roles
 from ascon_hls.api.jobs import Readable
+from ascon_hls.api.reader import Reader, is_non_blocking, wait
+from ascon_hls.api.spool import Spool
 
 
 class Writable(Protocol):
@@ -32,93 +34,61 @@ _COPY_BYTES = 1 << 20
 _DESCRIPTOR_FOLDER = re.compile(r"/dev/fd|/proc/.+/fd")
 _MAX_LINKS = 40
 
-_File = TypeVar("_File")
 
-
-class _Patient:
-    """Reads a non-blocking file as if it were a blocking one."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._file, name)
-
-    def read(self, size: int) -> bytes:
-        pieces = []
-        while size:
-            try:
-                piece = self._file.read(size)
-            except BlockingIOError:
-                piece = None
-            if piece is None:
-                _wait(self._file, select.POLLIN)
-            elif not piece:
-                break
-            else:
-                pieces.append(piece)
-                size -= len(piece)
-        return b"".join(pieces)
-
-
-def patient(file: _File) -> _File:
-    """The file or, if a read could find no data yet, a reader that waits for it."""
-    return cast(_File, _Patient(file)) if _is_non_blocking(file) else file
-
-
-def _is_non_blocking(file: object) -> bool:
-    number = roles.descriptor(file)
-    return number is not None and not os.get_blocking(number)
-
-
-def _wait(file: Any, event: int) -> None:
-    poller = select.poll()
-    poller.register(file, event)
-    poller.poll()
+def patient(file: Readable) -> Reader:
+    """The file as a call reads it."""
+    return file if isinstance(file, Reader) else Reader(file)
 
 
 @contextlib.contextmanager
-def reading(source: Source) -> Iterator[Readable]:
+def reading(source: Source) -> Iterator[Reader]:
     """Open a path. A file that is open already is left open."""
     if isinstance(source, (str, os.PathLike)):
         with Path(source).open("rb") as file:
-            yield file
+            yield Reader(file)
     elif isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
         raise TypeError(f"source must be a path or a binary file, not {type(source).__name__}")
     else:
-        yield source
+        yield patient(source)
 
 
 def read_up_to(file: Readable, size: int) -> bytes:
     """Read `size` bytes, or fewer at the end only. A pipe may give them a few at a time."""
-    data = b""
-    while len(data) < size and (piece := patient(file).read(size - len(data))):
+    reader, data = patient(file), bytearray()
+    while piece := reader.read(min(size - len(data), _COPY_BYTES)):
         data += piece
-    return data
+    return bytes(data)
+
+
+def create_private(path: str, data: bytes) -> None:
+    """Write a new file that only its owner can read. Raises FileExistsError if the name is taken."""
+    with io.FileIO(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "w") as file, _blaming(path):
+        try:
+            write_all(file, data)
+            os.fsync(file.fileno())
+        except BaseException:
+            Path(path).unlink()
+            raise
 
 
 @contextlib.contextmanager
-def writing(destination: Destination, *, withhold: bool) -> Iterator[Write]:
+def writing(destination: Destination, *, withhold: bool, private: bool = False) -> Iterator[Write]:
     """Give a function that writes to the destination.
 
     A regular file is replaced in one step when the block ends without an error. An open file, a pipe or a device
     cannot be replaced: it gets the data as it comes or, with `withhold`, only after such an end.
+    A `private` file is for its owner alone, unless it replaces one that was shared with just a group.
     """
     if isinstance(destination, (str, os.PathLike)):
         if os.fspath(destination).endswith("/"):
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(destination))
-        with _writing_path(Path(destination), withhold) as write:
+        with _writing_path(Path(destination), withhold, private) as write:
             yield write
     elif isinstance(destination, io.TextIOBase) or not hasattr(destination, "write"):
         raise TypeError(f"destination must be a path or a binary file, not {type(destination).__name__}")
     else:
         with _writing_stream(destination, withhold) as write:
             yield write
-
-
-def is_same_file(source: Readable, destination: Destination) -> bool:
-    """Whether writing to the destination would feed the source."""
-    return roles.reaches(destination, source)
 
 
 def check_in_place(source: object, destination: Destination, *, may_append: bool) -> None:
@@ -153,7 +123,7 @@ def _names_descriptor(path: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _writing_path(path: Path, withhold: bool) -> Iterator[Write]:
+def _writing_path(path: Path, withhold: bool, private: bool) -> Iterator[Write]:
     try:
         existing = path.stat()
     except FileNotFoundError:
@@ -170,7 +140,7 @@ def _writing_path(path: Path, withhold: bool) -> Iterator[Write]:
     with file:
         yield _writer(file, path)
         with _blaming(path):
-            _publish(file, target, existing)
+            _publish(file, target, existing, _permissions(existing, private))
 
 
 @contextlib.contextmanager
@@ -179,9 +149,10 @@ def _writing_stream(stream: Writable, withhold: bool) -> Iterator[Write]:
     if not withhold:
         yield write
         return
-    with tempfile.TemporaryFile(buffering=0) as spool:
-        yield _writer(spool, tempfile.gettempdir())
-        _copy(spool, write)
+    spool = Spool()
+    yield spool.append
+    for block in spool:
+        write(block)
 
 
 def write_all(file: Writable, data: bytes) -> None:
@@ -192,13 +163,13 @@ def write_all(file: Writable, data: bytes) -> None:
             count = file.write(rest)
         except BlockingIOError as error:
             count = getattr(error, "characters_written", 0)
-            _wait(file, select.POLLOUT)
+            wait(file, select.POLLOUT)
         else:
             if count is None and isinstance(file, io.RawIOBase):
-                if not _is_non_blocking(file):
+                if not is_non_blocking(file):
                     raise BlockingIOError(errno.EAGAIN, "the destination must be a blocking file")
                 count = 0
-                _wait(file, select.POLLOUT)
+                wait(file, select.POLLOUT)
             elif type(count) is not int:
                 # Many writers return no count.
                 return
@@ -213,13 +184,15 @@ def flush(file: Any) -> None:
         with contextlib.suppress(BlockingIOError):
             file.flush()
             return
-        _wait(file, select.POLLOUT)
+        wait(file, select.POLLOUT)
 
 
 def _writer(file: Writable, name: object) -> Write:
     def write(data: bytes) -> None:
         with _blaming(name):
             write_all(file, data)
+            if isinstance(file, io.BufferedWriter):
+                flush(file)
 
     return write
 
@@ -249,33 +222,38 @@ def _unnamed_file(folder: Path) -> BinaryIO:
         return tempfile.TemporaryFile(dir=folder, buffering=0)
 
 
-def _publish(file: BinaryIO, target: Path, existing: os.stat_result | None) -> None:
+def _publish(file: BinaryIO, target: Path, existing: os.stat_result | None, mode: int) -> None:
     # A link cannot replace a file, so the finished data has another name for a moment.
     staged = target.with_name(f".ascon-hls-{os.urandom(8).hex()}")
     try:
-        _finish(file, existing)
+        _finish(file, existing, mode)
         try:
             # The first argument is absolute; naming a descriptor only makes Python follow that link.
             os.link(f"/proc/self/fd/{file.fileno()}", staged, src_dir_fd=file.fileno())
         except OSError:
             with io.FileIO(os.open(staged, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "w") as copy:
                 _copy(file, _writer(copy, None))
-                _finish(copy, existing)
+                _finish(copy, existing, mode)
         staged.replace(target)
     except BaseException:
         staged.unlink(missing_ok=True)
         raise
 
 
-def _finish(file: BinaryIO, existing: os.stat_result | None) -> None:
-    """Put the data on the disk, with the owner and permissions of the file that it replaces or of a new one."""
+def _finish(file: BinaryIO, existing: os.stat_result | None, mode: int) -> None:
+    """Put the data on the disk, with its permissions and the owner of the file that it replaces."""
     os.fsync(file.fileno())
     # Only root can give a file away, and FAT has no permissions.
     if existing:
         with contextlib.suppress(OSError):
             os.fchown(file.fileno(), existing.st_uid, existing.st_gid)
     with contextlib.suppress(OSError):
-        os.fchmod(file.fileno(), existing.st_mode & 0o777 if existing else 0o666 & ~_umask())
+        os.fchmod(file.fileno(), mode)
+
+
+def _permissions(existing: os.stat_result | None, private: bool) -> int:
+    mode = existing.st_mode & 0o777 if existing else 0o666 & ~_umask()
+    return mode & stat.S_IRWXU if private and (not existing or mode & stat.S_IRWXO) else mode
 
 
 def _umask() -> int:

@@ -7,8 +7,9 @@ import os
 import threading
 from typing import Protocol
 
-from ascon_hls.api import recording
 from ascon_hls.api.jobs import BytesLike, Decrypt, Encrypt, Hash, Job, bytes_view, key_size, own_copy, wipe
+from ascon_hls.api.spool import Spool, SpoolReader
+from ascon_hls.config import Config
 from ascon_hls.errors import InvalidTag
 from ascon_hls.spec import variants
 
@@ -17,6 +18,9 @@ _DIGEST_BYTES = 32
 
 
 class _Device(Protocol):
+    @property
+    def config(self) -> Config: ...
+
     def validate(self, job: Job) -> None: ...
 
     def _one(self, job: Job) -> bytes: ...
@@ -91,7 +95,8 @@ class Hasher:
         self.block_size = facts.rate
         self._device = device
         self._lock = threading.Lock()
-        self._recording = recording.Recording()
+        self._limit = device.config.max_packet if device.config.front == "packet" else None
+        self._spool = Spool()
         self._digest = b""
         self.update(data)
 
@@ -100,13 +105,12 @@ class Hasher:
         if not view.nbytes:
             return
         with self._lock:
-            if self._recording.outgrows_memory(view.nbytes):
-                # A core with a limit refuses now, and not after a whole file has been recorded.
-                self._device.validate(
-                    Hash(bytes(recording.MEMORY_BYTES), self.name, _DIGEST_BYTES, self._customization)
+            if self._limit is not None and len(self._spool) + view.nbytes > self._limit:
+                raise ValueError(
+                    f"this core hashes at most {self._limit} bytes; use a preset with no limit, such as compact"
                 )
             self._digest = b""
-            self._recording.append(view.cast("B") if view.c_contiguous else memoryview(view.tobytes()))
+            self._spool.append(view.cast("B") if view.c_contiguous else view.tobytes())
 
     def digest(self, length: int | None = None) -> bytes:
         """The digest of the data so far. An XOF needs a `length`, and always starts from its first byte."""
@@ -117,17 +121,17 @@ class Hasher:
             raise ValueError("length cannot be negative")
         with self._lock:
             if size > len(self._digest):
-                self._digest = self._device._one(Hash(self._recording.play(), self.name, size, self._customization))
+                self._digest = self._device._one(Hash(SpoolReader(self._spool), self.name, size, self._customization))
             return self._digest[:size]
 
     def hexdigest(self, length: int | None = None) -> str:
         return self.digest(length).hex()
 
     def copy(self) -> Hasher:
-        """An object that goes on from here on its own. What is on the disk is shared, not copied."""
+        """An object that goes on from here on its own."""
         twin = Hasher.__new__(Hasher)
         with self._lock:
-            vars(twin).update(vars(self), _lock=threading.Lock(), _recording=self._recording.copy())
+            vars(twin).update(vars(self), _lock=threading.Lock(), _spool=self._spool.copy())
         return twin
 
     __copy__ = copy

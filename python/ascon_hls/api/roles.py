@@ -49,7 +49,9 @@ def read_once(inputs: Iterable[tuple[str, object]]) -> None:
     opened: defaultdict[object, list[tuple[str, int]]] = defaultdict(list)
     for role, source in inputs:
         found, number = status(source), descriptor(source)
-        identity: object = None if isinstance(source, (str, os.PathLike)) else id(source)
+        identity: object = (
+            None if isinstance(source, (str, os.PathLike)) else id(getattr(source, "__wrapped__", source))
+        )
         if found and _is_stream(found):
             identity = found.st_dev, found.st_ino
         elif found and number is not None and stat.S_ISREG(found.st_mode):

@@ -16,6 +16,7 @@ from ascon_hls.errors import Error
 
 #: The module of each command, in the order of the help. Only the one that runs is imported.
 _MODULES = {
+    "keygen": "keys",
     "encrypt": "crypto",
     "decrypt": "crypto",
     "hash": "checksums",

@@ -105,12 +105,17 @@ def _print_line(line: bytes) -> None:
 
 def _check_list(device: Device, request: _Request, inputs: streams.InputsInTurn, list_name: str) -> bool:
     with inputs.open(list_name) as file:
-        data = file.read(MAX_LIST_BYTES + 1)
+        data = files.read_up_to(file, MAX_LIST_BYTES + 1)
     if len(data) > MAX_LIST_BYTES:
         raise ValueError(f"{list_name}: a list of digests may hold at most {MAX_LIST_BYTES >> 20} MiB")
+    try:
+        content = text.decode(data)
+    except UnicodeError as error:
+        raise ValueError(f"{list_name}: {error}") from None
+    # Lists that were joined have a byte order mark at the start of each.
     lines = [
         (number, line)
-        for number, line in enumerate(re.split(r"\r*\n|\r", text.decode(data)), 1)
+        for number, line in enumerate(re.split(r"(?:\r*\n|\r)\ufeff?", content), 1)
         if line.strip() not in ("", "\x1a") and not line.lstrip().startswith("#")
     ]
     if not any(_LINE.fullmatch(line) for _, line in lines):

@@ -11,9 +11,9 @@ import click
 import ascon_hls
 from ascon_hls.api import files, roles
 from ascon_hls.api.device import NONCE_BYTES
-from ascon_hls.api.jobs import key_size
 from ascon_hls.cli import options, streams
-from ascon_hls.text import read_key
+from ascon_hls.cli.keys import read_key
+from ascon_hls.spec.variants import key_size
 
 _file_options = options.together(
     click.argument("source", metavar="IN"),
@@ -61,8 +61,8 @@ def _run(
     destination = streams.standard_output() if output == "-" else output
     _check_roles(source, destination, key_file, nonce_mask_file, ad_file)
     files.check_in_place(streams.named_input(source), destination, may_append=encrypts)
-    key = read_key(key_file, key_size(variant))
-    mask = None if nonce_mask_file is None else read_key(nonce_mask_file, NONCE_BYTES)
+    key = read_key(key_file, key_size(variant), encrypts=encrypts)
+    mask = None if nonce_mask_file is None else read_key(nonce_mask_file, NONCE_BYTES, encrypts=encrypts)
     with contextlib.ExitStack() as stack:
         file = stack.enter_context(streams.open_input(source))
         associated = ad if ad_file is None else stack.enter_context(streams.open_input(ad_file))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,19 @@ from ascon_hls.spec.variants import MAC_VARIANTS
 _CASES_PER_BATCH = 128
 _FAILURES_SHOWN = 5
 _BYTES_SHOWN = 16
+
+
+@dataclass
+class _Tally:
+    """What became of a set's cases. Only one that the core has run passes or fails."""
+
+    passed: list[kat.Case] = field(default_factory=list)
+    failed: list[str] = field(default_factory=list)
+    too_long: int = 0
+    #: Cases that must fail, and that the host refuses without asking the core.
+    refused: int = 0
+    #: Cases that should pass, but that no core takes.
+    unusable: list[str] = field(default_factory=list)
 
 
 @options.command("kat")
@@ -47,8 +62,10 @@ def _kat(files: tuple[str, ...], variant: str | None, **where: Any) -> int:
                 if vectors.variant not in device.config.algorithms:
                     print(f"{name}: skipped, since the build {device.config} lacks {vectors.variant}")
                     continue
-                failed |= not _run_file(device, name, vectors, stated=bool(variant or whole.variant))
-                ran |= bool(vectors.cases)
+                tally = _run_set(device, name, vectors.cases)
+                _report(device, name, vectors, tally, stated=bool(variant or whole.variant))
+                failed |= bool(tally.failed or tally.unusable)
+                ran |= bool(tally.passed)
             except BrokenPipeError:
                 raise
             except (ValueError, OSError) as error:
@@ -59,52 +76,73 @@ def _kat(files: tuple[str, ...], variant: str | None, **where: Any) -> int:
     return 0 if ran and not failed else 1
 
 
-def _run_file(device: Device, name: str, vectors: kat.Vectors, *, stated: bool) -> bool:
-    failures = []
-    with tqdm(total=len(vectors.cases), unit="case", **options.progress_style(name)) as progress:
-        for first in range(0, len(vectors.cases), _CASES_PER_BATCH):
-            cases = vectors.cases[first : first + _CASES_PER_BATCH]
-            failures += _failures(device, cases)
-            progress.update(len(cases))
+def _run_set(device: Device, name: str, cases: list[kat.Case]) -> _Tally:
+    tally = _Tally()
+    with tqdm(total=len(cases), unit="case", **options.progress_style(name)) as progress:
+        for first in range(0, len(cases), _CASES_PER_BATCH):
+            batch = cases[first : first + _CASES_PER_BATCH]
+            taken = [case for case in batch if _is_taken(device, case, tally)]
+            results = iter(device.run([job for case in taken for job, _ in case.checks]))
+            for case in taken:
+                differences = [_difference(next(results), wanted) for _, wanted in case.checks]
+                if any(differences):
+                    tally.failed.append(f"{case.name}: {next(filter(None, differences))}")
+                else:
+                    tally.passed.append(case)
+            progress.update(len(batch))
+    return tally
+
+
+def _is_taken(device: Device, case: kat.Case, tally: _Tally) -> bool:
+    """Whether the core can run the case. If not, the tally says why."""
+    if (reason := _refusal(device, case)) is None:
+        return True
+    if _refusal(_core_without_limits(), case) is None:
+        tally.too_long += 1
+    elif case.must_fail:
+        tally.refused += 1
+    else:
+        tally.unusable.append(f"{case.name}: {reason}")
+    return False
+
+
+def _refusal(device: Device, case: kat.Case) -> str | None:
+    try:
+        for job, _ in case.checks:
+            device.validate(job)
+    except ValueError as error:
+        return str(error).removeprefix("job 0: ")
+    return None
+
+
+@functools.cache
+def _core_without_limits() -> Device:
+    return ascon_hls.open("sim", "all")
+
+
+def _report(device: Device, name: str, vectors: kat.Vectors, tally: _Tally, *, stated: bool) -> None:
     # The cases that must fail pass under any algorithm.
-    passable = [case.name for case in vectors.cases if case.checks[0][1] is not None]
-    failed = {failure.partition(":")[0] for failure in failures}
-    if passable and failed == set(passable) and _is_right(device, vectors.variant):
+    if tally.failed and all(case.must_fail for case in tally.passed) and _is_other_algorithm(device, vectors):
         options.report(f"{name}: no result matches, but {kat.misfit(vectors.variant)}")
         if not stated or vectors.variant in MAC_VARIANTS:
-            return False
-    for failure in failures[:_FAILURES_SHOWN]:
-        print(f"{name}: {failure}")
-    summary = f"{name}: {vectors.variant}: {len(vectors.cases) - len(failures)} of {len(vectors.cases)} passed"
-    if failures:
-        summary += f", {len(failures)} FAILED"
-    if vectors.skipped:
-        summary += f", {vectors.skipped} more skipped for lengths that are not whole bytes"
-    print(summary, flush=True)
-    return not failures
+            return
+    for problem in (tally.failed + tally.unusable)[:_FAILURES_SHOWN]:
+        print(f"{name}: {problem}")
+    others = {
+        "FAILED": len(tally.failed),
+        "more CANNOT RUN on any core": len(tally.unusable),
+        "more skipped for lengths that are not whole bytes": vectors.skipped,
+        "more skipped as too long for this core": tally.too_long,
+        "more skipped as invalid cases that the host itself refuses": tally.refused,
+    }
+    summary = f"{name}: {vectors.variant}: {len(tally.passed)} of {len(tally.passed) + len(tally.failed)} passed"
+    print(summary, *(f"{count} {what}" for what, count in others.items() if count), sep=", ", flush=True)
 
 
-def _is_right(device: Device, variant: str) -> bool:
-    return all(device.run([job]) == [answer] for job, answer in known_answers.cases(variant))
-
-
-def _failures(device: Device, cases: list[kat.Case]) -> list[str]:
-    """A line for each case that fails."""
-    try:
-        results = iter(device.run(job for case in cases for job, _ in case.checks))
-    except ValueError as error:
-        # One job with a wrong length stops its batch, so find out whose it is.
-        if len(cases) > 1:
-            return [failure for case in cases for failure in _failures(device, [case])]
-        if cases[0].checks[0][1] is None:
-            return []  # It had to be refused, and it was.
-        return [f"{cases[0].name}: {str(error).removeprefix('job 0: ')}"]
-    failures = []
-    for case in cases:
-        differences = [_difference(next(results), wanted) for _, wanted in case.checks]
-        if any(differences):
-            failures.append(f"{case.name}: {next(filter(None, differences))}")
-    return failures
+def _is_other_algorithm(device: Device, vectors: kat.Vectors) -> bool:
+    if all(case.must_fail for case in vectors.cases):
+        return False
+    return all(device.run([job]) == [answer] for job, answer in known_answers.cases(vectors.variant))
 
 
 def _difference(result: bytes | InvalidTag, wanted: bytes | None) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ascon_hls.api import files, roles
+from ascon_hls.api.reader import Reader
 from ascon_hls.cli.options import progress_style
 
 
@@ -28,7 +29,7 @@ def named_input(name: str) -> str | BinaryIO:
 
 
 @contextlib.contextmanager
-def open_input(name: str) -> Iterator[BinaryIO]:
+def open_input(name: str) -> Iterator[Reader]:
     """A file by name, or standard input for "-"."""
     source = named_input(name)
     with Path(source).open("rb") if isinstance(source, str) else contextlib.nullcontext(source) as file:
@@ -59,7 +60,7 @@ class InputsInTurn:
                 self._check_not_output(name, source)
 
     @contextlib.contextmanager
-    def open(self, name: str) -> Iterator[BinaryIO]:
+    def open(self, name: str) -> Iterator[Reader]:
         if name in self._missing:
             raise self._missing[name]
         source = named_input(name)
@@ -80,7 +81,7 @@ class InputsInTurn:
 
 
 @contextlib.contextmanager
-def showing_progress(file: BinaryIO, label: str) -> Iterator[BinaryIO]:
+def showing_progress(file: Reader, label: str) -> Iterator[Reader]:
     """The file, with a progress bar that follows its reads."""
     if not (sys.stderr and sys.stderr.isatty()) or file.isatty():
         yield file
@@ -90,4 +91,4 @@ def showing_progress(file: BinaryIO, label: str) -> Iterator[BinaryIO]:
     status = os.fstat(file.fileno())
     total = status.st_size if stat.S_ISREG(status.st_mode) else None
     with tqdm.wrapattr(file, "read", total=total, **progress_style(label)) as followed:
-        yield followed
+        yield Reader(followed)

@@ -12,7 +12,7 @@ from pathlib import Path
 from ascon_hls.api.jobs import Job
 from ascon_hls.api.kat.cases import Case, Record, checks
 from ascon_hls.api.kat.layouts import MAX_FILE_BYTES, VectorSet, load
-from ascon_hls.spec.variants import MAC_VARIANTS, VARIANTS, variant_name
+from ascon_hls.spec.variants import AEAD_VARIANTS, MAC_VARIANTS, VARIANTS, variant_name
 
 __all__ = ["MAX_FILE_BYTES", "Case", "Trial", "VectorSet", "Vectors", "load", "misfit", "read", "vectors", "whole"]
 
@@ -91,6 +91,8 @@ def vectors(found: VectorSet, variant: str | None = None, gives: Trial | None = 
     """
     try:
         variant = variant and variant_name(variant)
+        if variant and found.mixed and not _fits(found.records[0], variant):
+            variant = None  # It names the file's other cases.
         if variant and found.variant not in (None, variant):
             raise ValueError(f"the file is for {found.variant}, not {variant}")
         result = Vectors(variant or found.variant or _choose_variant(found, gives))
@@ -113,6 +115,10 @@ def misfit(variant: str) -> str:
     return f"the core gives its own known answer for {variant}, so the file is for another algorithm. {advice}"
 
 
+def _fits(record: Record, variant: str) -> bool:
+    return record.has("Key") == (variant in (*AEAD_VARIANTS, *MAC_VARIANTS))
+
+
 def _choose_variant(found: VectorSet, gives: Trial | None) -> str:
     named = _named_variant(found)
     # A wrong tag fails under any cipher, and so tells nothing.
@@ -122,7 +128,7 @@ def _choose_variant(found: VectorSet, gives: Trial | None) -> str:
         with contextlib.suppress(ValueError):
             if gives and all(gives(*check) for check in checks(first, variant)):
                 return variant
-    if named:
+    if named and (not found.mixed or _fits(first, named)):
         return named
     problem = "its name gives no variant, and none in this build passes its first case; give --variant"
     if first.has("Key") and not first.has("Nonce", "IV"):

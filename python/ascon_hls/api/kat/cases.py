@@ -14,14 +14,14 @@ from ascon_hls.spec.variants import AEAD_VARIANTS, MAC_VARIANTS
 #: A job, with the result that it must give, or None if its tag must fail.
 Check = tuple[Job, bytes | None]
 
-# The designers' name comes first, then those of ACVP, Wycheproof, Botan and OpenSSL.
+# The designers' name comes first, then those of ACVP, Wycheproof, Botan, OpenSSL and the LWC hardware API.
 _KEY = ("Key",)
 _NONCE = ("Nonce", "IV", "Npub")
 _PLAINTEXT = ("PT", "Msg", "In", "Plaintext")
 _ASSOCIATED = ("AD", "AAD")
 _CIPHERTEXT = ("CT", "Out", "Ciphertext")
-_MESSAGE = ("Msg", "In", "Input")
-_DIGEST = ("MD", "Out", "Output", "Digest")
+_MESSAGE = ("Msg", "In", "Input", "Hash")
+_DIGEST = ("MD", "Out", "Output", "Digest", "Hash_tag")
 _CUSTOMIZATION = ("Z", "CS")
 _MAC = ("Tag", "Mac", "Out", "Output")
 _LENGTHS = ("len", "outLen", "csLen", "payloadLen", "adLen", "aadLen", "tagLen")
@@ -34,6 +34,10 @@ class Case:
 
     name: str
     checks: tuple[Check, ...]
+
+    @property
+    def must_fail(self) -> bool:
+        return self.checks[0][1] is None
 
 
 class Record:

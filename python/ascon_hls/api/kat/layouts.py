@@ -10,15 +10,20 @@ import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any, Literal
 
 from ascon_hls import text
+from ascon_hls.api import files
+from ascon_hls.api.jobs import Readable
 from ascon_hls.api.kat.cases import Record
 from ascon_hls.spec.variants import variant_name
 
 MAX_FILE_BYTES = 64 << 20
 
 _FIELD = re.compile(r"([A-Za-z]\w*)\s*=(.*)")
+# No case has fields of both kinds.
+_KEYED_FIELDS = {"key", "nonce", "npub", "iv", "pt", "ct"}
+_HASH_FIELDS = {"md", "digest", "hash", "hash_tag"}
 
 
 @dataclass
@@ -33,14 +38,16 @@ class VectorSet:
     title: str = ""
     half: Literal["inputs", "results", None] = None
     set_id: str = ""
+    #: Whether its file also has cases of the other kind: with a key, or without one.
+    mixed: bool = False
 
 
-def load(path: Path, file: BinaryIO) -> list[VectorSet]:
+def load(path: Path, file: Readable) -> list[VectorSet]:
     """The sets in an open file, gzipped or not."""
     try:
         content = text.decode(_read_bytes(file))
         is_json = re.match(r"\s*(\{|\[\s*[{\]])", content)
-        sets = list(_json_sets(path, content)) if is_json else [_line_set(path, content)]
+        sets = list(_json_sets(path, content)) if is_json else _line_sets(path, content)
         if not sets or not all(found.records for found in sets):
             raise ValueError("no test cases found")
     except ValueError as error:
@@ -48,8 +55,8 @@ def load(path: Path, file: BinaryIO) -> list[VectorSet]:
     return sets
 
 
-def _read_bytes(file: BinaryIO) -> bytes:
-    data = file.read(MAX_FILE_BYTES + 1)
+def _read_bytes(file: Readable) -> bytes:
+    data = files.read_up_to(file, MAX_FILE_BYTES + 1)
     if data.startswith(b"\x1f\x8b") and len(data) <= MAX_FILE_BYTES:
         try:
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
@@ -60,12 +67,12 @@ def _read_bytes(file: BinaryIO) -> bytes:
     return data
 
 
-def _line_set(path: Path, content: str) -> VectorSet:
-    """A case ends where a field comes again."""
+def _line_sets(path: Path, content: str) -> list[VectorSet]:
+    """A case ends where a field comes again, or one of the other kind. Each kind makes a set."""
     cases: list[tuple[int, dict[str, str]]] = []
     seen: set[str] = set()
     titles: set[str] = set()
-    for number, line in enumerate(map(str.strip, content.splitlines()), 1):
+    for number, line in enumerate((line.lstrip("\ufeff").strip() for line in content.splitlines()), 1):
         if line.startswith("[") and "ascon" in line.lower():
             titles.add(line)
         if not line.strip("\x1a") or line.startswith(("#", "[")):
@@ -75,14 +82,19 @@ def _line_set(path: Path, content: str) -> VectorSet:
             other = "" if cases else ", nor does it start a JSON file"
             raise ValueError(f"line {number} is not of the form 'Name = HEX'{other}")
         name = found[1].lower()
-        if not cases or name in seen or name == "count":
+        other_kind = _HASH_FIELDS if name in _KEYED_FIELDS else _KEYED_FIELDS if name in _HASH_FIELDS else set()
+        if not cases or name in seen or name == "count" or seen & other_kind:
             cases.append((number, {}))
             seen.clear()
         seen.add(name)
         cases[-1][1][found[1]] = found[2].strip()
     if len(titles) > 1:
         raise ValueError(f"it has the sections {' and '.join(sorted(titles))}; give each variant a file of its own")
-    return VectorSet(path, [_counted(fields, f"line {number}") for number, fields in cases], title="".join(titles))
+    kinds: dict[bool, list[Record]] = {}
+    for number, fields in cases:
+        record = _counted(fields, f"line {number}")
+        kinds.setdefault(record.has(*_HASH_FIELDS), []).append(record)
+    return [VectorSet(path, records, title="".join(titles), mixed=len(kinds) > 1) for records in kinds.values()]
 
 
 def _counted(fields: Mapping[str, Any], place: str) -> Record:

@@ -13,7 +13,7 @@ from pathlib import Path
 import ascon
 import pytest
 from ascon_hls import Encrypt
-from ascon_hls.text import read_key
+from ascon_hls.cli.keys import read_key
 from support import expected
 
 KEY = bytes(range(0xA0, 0xB0))
@@ -28,6 +28,7 @@ WITH_STATUS = "from ascon_hls.cli import main; assert main() == 0; print(open('/
 def inputs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("key").write_bytes(KEY)
+    Path("key").chmod(0o600)
     Path("in").write_bytes(DATA)
 
 
@@ -47,6 +48,7 @@ def test_with_a_nonce_the_output_is_pyascons(cli, variant):
 
 def test_all_options_and_a_drawn_nonce(cli):
     Path("mask").write_text(NONCE.hex())
+    Path("mask").chmod(0o600)
     Path("ad").write_bytes(b"\x01\x02")
     options = "--key-file", "key", "--tag-length", 8, "--nonce-mask-file", "mask", "-", "-o", "-"
     sealed = cli("encrypt", *options, "--ad", "0102", stdin=DATA).out
@@ -124,8 +126,8 @@ def test_raw_keys_that_look_like_text(key):
         (b"", "0 hex digits"),
         (KEY + b"\n", "17 bytes.*raw key followed by a line break"),
         (KEY.hex().encode("utf-16-le"), "line 1, column 2; it looks like UTF-16 without"),
-        (b"# my key\n" + KEY.hex().encode(), "line 1, column 1$"),
-        (KEY.hex("\n", 8).replace("a9", "o9").encode("utf-8-sig"), "line 2, column 3$"),
+        (b"# my key\n" + KEY.hex().encode(), "line 1, column 1; keygen makes a key$"),
+        (KEY.hex("\n", 8).replace("a9", "o9").encode("utf-8-sig"), "line 2, column 3;"),
         (KEY.hex()[:16].encode(), "16 hex digits"),
         (KEY.hex()[:31].encode(), "odd number"),
         (KEY.hex().encode() + b"00", "34 hex digits"),

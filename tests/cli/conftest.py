@@ -19,10 +19,7 @@ def cli(tmp_path, monkeypatch, capsysbinary):
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        try:
-            code = main(list(map(str, arguments)))
-        except SystemExit as stop:
-            code = stop.code
+        code = main(list(map(str, arguments)))
         out, err = capsysbinary.readouterr()
         return Outcome(code, out, err.decode(errors="replace"))
 

@@ -76,8 +76,34 @@ def test_wrong_cases_are_named(cli):
     Path("ascon-aead128.txt").write_text(text)
     code, out, _ = cli("kat", "ascon-aead128.txt")
     assert code == 1
-    for message in (b"Count 1: Ascon-AEAD128 needs a key of 16", b"Count 2: from byte 0", b"1 of 3 passed, 2 FAILED"):
-        assert message in out
+    assert b"Count 1: Ascon-AEAD128 needs a key of 16" in out and b"Count 2: from byte 0" in out
+    assert out.endswith(b"1 of 2 passed, 1 FAILED, 1 more CANNOT RUN on any core\n")
+
+
+@pytest.mark.parametrize("verdict", ["True", "False"])
+def test_a_case_that_the_core_cannot_hold_neither_passes_nor_fails(cli, verdict):
+    sealed = expected(Encrypt(KEY, NONCE, b"", bytes(2049))).hex()
+    long = f"Count = 4\nKey = {KEY.hex()}\nNonce = {NONCE.hex()}\nPT = {'00' * 2049}\nAD =\nCT = {sealed}\n"
+    Path("ascon-aead128.txt").write_text(f"{long}TestPassed = {verdict}\n")
+    assert cli("kat", "--config", "packet", "ascon-aead128.txt")[::2] == (1, "ascon-hls: no test case was run\n")
+    Path("ascon-aead128.txt").write_text(f"{aead_kat()}{long}TestPassed = {verdict}\n")
+    code, out, _ = cli("kat", "--config", "packet", "ascon-aead128.txt")
+    assert code == 0 and out.endswith(b"3 of 3 passed, 1 more skipped as too long for this core\n")
+
+
+@pytest.mark.parametrize("options", [(), ("--variant", "128"), ("--variant", "Ascon-Hash")])
+@pytest.mark.parametrize("order", [1, -1])
+def test_both_kinds_of_case_in_one_file_run(cli, options, order):
+    sealed = expected(Encrypt(KEY, NONCE, b"", b"a", "Ascon-128")).hex()
+    cases = [
+        f"key = {KEY.hex()}\nnpub = {NONCE.hex()}\nad =\npt = 61\nct = {sealed[:2]}\ntag = {sealed[2:]}\n",
+        f"hash = 61\nhash_tag = {expected(Hash(b'a', 'Ascon-Hash')).hex()}\n",
+    ]
+    Path("ascon128.txt").write_text("".join(cases[::order]))
+    code, out, _ = cli("kat", "ascon128.txt", *options)
+    assert code == 0 and b"Ascon-128: 1 of 1 passed" in out and b"Ascon-Hash: 1 of 1 passed" in out
+    Path("ascon128.txt").write_text("".join(cases[::order]).replace("hash = 61", "hash = 62"))
+    assert cli("kat", "ascon128.txt", *options).code == 1
 
 
 @pytest.mark.parametrize(

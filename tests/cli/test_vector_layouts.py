@@ -45,7 +45,8 @@ def test_layouts(cli, layout):
     Path("vectors").write_text(LAYOUTS[layout])
     code, out, err = cli("kat", "vectors")
     assert (code, err) == (0, "")
-    assert out.endswith(b": 3 of 3 passed\n")
+    refused = b": 2 of 2 passed, 1 more skipped as invalid cases that the host itself refuses\n"
+    assert out.endswith(refused if layout == "Wycheproof" else b": 3 of 3 passed\n")
 
 
 def write_halves(folder, tag=TAG):

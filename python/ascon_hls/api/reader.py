@@ -1,0 +1,108 @@
+"""How a call reads a binary file that it is given."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import select
+import weakref
+from collections.abc import Sized
+from typing import Any, NamedTuple
+
+from ascon_hls.api import roles
+
+
+class _Left(NamedTuple):
+    """How the last call left a file that it took bytes from. A pipe has no position."""
+
+    position: int | None
+    at_end: bool
+
+
+_left: weakref.WeakKeyDictionary[Any, _Left] = weakref.WeakKeyDictionary()
+
+
+class Reader:
+    """Gives a file's bytes as soon as there are any, and waits for a non-blocking file.
+
+    It refuses a file that an earlier call has used up or left half read, unless that has been moved since. A retry
+    would otherwise seal or hash the rest, or nothing, without a word.
+    """
+
+    def __init__(self, file: Any) -> None:
+        self._file = self.__wrapped__ = file
+        self._ahead = b""
+        self._started = self._took = self._ended = False
+        # Its `read` waits for the full count. Without blocking, its `read1` cannot tell a pause from the end.
+        self._read = file.read1 if type(file) is io.BufferedReader and not is_non_blocking(file) else file.read
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def peek(self, size: int) -> bytes:
+        """The next `size` bytes, or fewer at the end only. They are still there to be read."""
+        while len(self._ahead) < size and (piece := self._take(size - len(self._ahead))):
+            self._ahead += piece
+        return self._ahead[:size]
+
+    def read(self, size: int, /) -> bytes:
+        if not self._ahead:
+            return self._take(size)
+        piece, self._ahead = self._ahead[:size], self._ahead[size:]
+        return piece
+
+    def _take(self, size: int) -> bytes:
+        if self._ended or not size:
+            return b""
+        earlier = None if self._started else self._as_it_was_left()
+        if earlier and not earlier.at_end:
+            raise self._spent("stopped in the middle of")
+        piece = self._wait_for(size)
+        self._ended = isinstance(piece, Sized) and len(piece) == 0  # The driver names a wrong type.
+        if earlier and self._ended:
+            raise self._spent("has read all of")
+        self._started, self._took = True, self._took or not self._ended
+        if self._took:
+            with contextlib.suppress(TypeError):  # Some objects cannot be referred to weakly.
+                _left[self._file] = _Left(self._position(), self._ended)
+        return piece
+
+    def _wait_for(self, size: int) -> bytes:
+        while True:
+            try:
+                piece: bytes = self._read(size)
+                if piece is not None or not is_non_blocking(self._file):
+                    return piece
+            except BlockingIOError:
+                if not is_non_blocking(self._file):
+                    raise
+            wait(self._file, select.POLLIN)
+
+    def _as_it_was_left(self) -> _Left | None:
+        with contextlib.suppress(TypeError, KeyError):
+            if _left[self._file].position == self._position():
+                return _left[self._file]
+        return None
+
+    def _position(self) -> int | None:
+        try:
+            return int(self._file.tell())
+        except (AttributeError, OSError, ValueError):
+            return None
+
+    def _spent(self, what: str) -> ValueError:
+        name = getattr(self._file, "name", None)
+        name = name if isinstance(name, str) else "this stream"
+        return ValueError(f"an earlier call {what} {name}; seek to its start, or open it again")
+
+
+def is_non_blocking(file: object) -> bool:
+    number = roles.descriptor(file)
+    return number is not None and not os.get_blocking(number)
+
+
+def wait(file: Any, event: int) -> None:
+    poller = select.poll()
+    poller.register(file, event)
+    poller.poll()
