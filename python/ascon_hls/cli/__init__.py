@@ -88,6 +88,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except RecursionError:
         report("an input is nested too deeply")
         return 1
+    except RuntimeError as error:
+        # Before Python 3.13, this is how Path.resolve reports a loop of links.
+        if not isinstance(error.__context__, OSError):
+            raise
+        report(error.__context__)
+        return 1
 
 
 def _drop_standard_output() -> None:

@@ -13,13 +13,15 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+from ascon_hls.text import user_path
+
 _READ_BYTES = 1 << 20
 
 
 def folder() -> Path:
     """Where builds are kept: ASCON_HLS_CACHE, or the user's cache folder."""
     chosen = os.environ.get("ASCON_HLS_CACHE")
-    return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_cache_path("ascon-hls")
+    return user_path(chosen).resolve() if chosen else platformdirs.user_cache_path("ascon-hls")
 
 
 def key(inputs: Iterable[str | Path]) -> str:
