@@ -6,13 +6,15 @@ A new one is a module whose `TARGET` is an `interface.Target`, and a line in `TA
 from __future__ import annotations
 
 import importlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from ascon_hls.spec.fronts import Front
     from ascon_hls.targets.interface import Target
+
+_Path = TypeVar("_Path")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ TARGETS = {
     "amd": Listing("ascon_hls.targets.amd.target", needs_part=True),
     "asic": Listing(
         "ascon_hls.targets.asic.target",
-        files={"liberty": "a cell library for the target asic (default: Nangate45)"},
+        files={
+            "liberty": "The target asic's cells, gzipped or not; repeat it for several files.  [default: Nangate45]"
+        },
         no_rams="its buffers need RAM macros, which a library of standard cells does not have",
     ),
 }
@@ -55,12 +59,21 @@ def file_options() -> dict[str, str]:
     return {key: text for listing in TARGETS.values() for key, text in listing.files.items()}
 
 
+def file_keys(option: str, paths: Iterable[_Path]) -> dict[str, _Path]:
+    """An option's files as entries of `Task.files`: "liberty", "liberty 2" and so on."""
+    return {option if count == 1 else f"{option} {count}": path for count, path in enumerate(paths, 1)}
+
+
+def given_files(files: Mapping[str, str], option: str) -> list[str]:
+    return [path for key, path in files.items() if key.split()[0] == option]
+
+
 def check(names: Collection[str], files: Collection[str]) -> None:
     """Refuse a target that does not exist, and a file that none of these targets reads."""
     for name in names:
         if name not in TARGETS:
             raise ValueError(f"unknown target {name!r}; choose from {', '.join(selectable())}")
-    for key in files:
+    for key in (name.split()[0] for name in files):
         if not any(key in TARGETS[name].files for name in names):
             readers = [name for name, listing in TARGETS.items() if key in listing.files]
             raise ValueError(f"{key} is for the target {' or '.join(readers)}, not for {' or '.join(names)}")

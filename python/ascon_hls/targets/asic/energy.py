@@ -103,5 +103,5 @@ def simulate(mapped: Mapped, circuit: Circuit, library: Library, config: Config)
         (folder / "energy.json").write_text(json.dumps(_measure(circuit, library, config)))
 
     code = Path(__file__).parent, Path(known_answers.__file__).parent, simulation.driver_of(config.front).parent
-    folder = cache.entry("energy", [mapped.json, library.path, str(config), *code], build)
+    folder = cache.entry("energy", [mapped.json, *library.files, str(config), *code], build)
     return dict(json.loads((folder / "energy.json").read_text()))

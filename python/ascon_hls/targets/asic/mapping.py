@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ascon_hls.targets import synth
-from ascon_hls.targets.asic.library import Library
+from ascon_hls.targets.asic.library import Cell, Library
 
 #: On each output port, in fF. Each input is driven by the library's smallest buffer.
 OUTPUT_LOAD = 2
@@ -26,30 +26,34 @@ class Mapped(NamedTuple):
     top: str
 
 
+def _offer(library: Library, suits: Callable[[Cell], object]) -> str:
+    """The options that give a pass of Yosys the files with cells that suit it, less the cells that it must not use."""
+    files = {path: cells for path, cells in library.files.items() if any(map(suits, cells))}
+    offered = (cell for cells in files.values() for cell in cells if cell.outputs)
+    unusable = (cell.name for cell in offered if not (cell.allowed and (cell.functions or cell.clock_gate)))
+    return " ".join([*(f'-liberty "{path}"' for path in files), *(f"-dont_use {name}" for name in unusable)])
+
+
 def map_to_cells(files: Sequence[Path], top: str, library: Library, *, timeout: float = synth.TIME_LIMIT) -> Mapped:
-    liberty = f'-liberty "{library.path}"'
-    unusable = "".join(
-        f" -dont_use {cell.name}" for cell in library.cells.values() if cell.outputs and not cell.functions
-    )
     ties = [
         f"{option} {cell.name} {next(iter(cell.functions))}"
         for option, cell in zip(("-hicell", "-locell"), reversed(library.ties), strict=True)
         if cell
     ]
-    gates_clocks = any(cell.clock_gate for cell in library.cells.values())
+    gates_clocks = any(cell.clock_gate and cell.allowed for cell in library.cells.values())
     commands = [
         *synth.preparation(top, None, mfs=True),
-        f'read_liberty -lib -ignore_miss_func -ignore_miss_dir -ignore_buses "{library.path}"',
+        *(f'read_liberty -lib -ignore_miss_func -ignore_miss_dir -ignore_buses "{path}"' for path in library.files),
         f"hierarchy -top {top}",
         "proc",
         f"setattr -set {REGISTER} 1 t:$dff %x:+[Q] t:* %d",
         "setattr -unset init",  # A chip powers up with any contents.
         f"synth -flatten -noabc -top {top}",
-        *[f"clockgate {liberty} -min_net_size {_FEWEST_GATED}"] * gates_clocks,
-        f"dfflibmap {liberty}",
+        *[f"clockgate {_offer(library, lambda cell: cell.clock_gate)} -min_net_size {_FEWEST_GATED}"] * gates_clocks,
+        f"dfflibmap {_offer(library, lambda cell: cell.clock)}",
         f"write_file abc.constr <<END\nset_driving_cell {library.buffer.name}\nset_load {OUTPUT_LOAD}\nEND",
         f"write_file abc.script <<END\n{_ABC_SCRIPT}\nEND",
-        f"abc {liberty}{unusable} -constr abc.constr -script abc.script",
+        f"abc {_offer(library, lambda cell: cell.functions and not cell.clock)} -constr abc.constr -script abc.script",
         "setundef -zero",
         "opt_clean",
         *[f"hilomap -singleton {' '.join(ties)}"] * bool(ties),

@@ -8,7 +8,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from ascon_hls.targets import refusal, synth
+from ascon_hls.targets import given_files, refusal, synth
 from ascon_hls.targets.asic import breakdown, circuit, energy, library, lookup_tables, mapping, simulation, timing
 from ascon_hls.targets.interface import Design, Gates, Ratio, Request, Target
 from ascon_hls.targets.records import Implementation, Task
@@ -23,10 +23,14 @@ _SIMULATED = """\
   Energy is for {messages} x {message_bytes:,} bytes of {variant}, in {clocks:,} clocks of the gates."""
 
 
+def _library(task: Task) -> library.Library:
+    return library.load(*given_files(task.files, "liberty"))
+
+
 def _mapped(design: Design, task: Task) -> tuple[library.Library, mapping.Mapped]:
     if design.config and (reason := refusal(["asic"], design.config.front_end)):
         raise ValueError(reason)
-    cells = library.load(task.files.get("liberty"))
+    cells = _library(task)
     return cells, mapping.map_to_cells(design.files, design.top, cells, timeout=task.time_limit)
 
 
@@ -41,7 +45,7 @@ class Asic(Target):
 
     def versions(self, task: Task) -> dict[str, str]:
         versions = {"pyosys": tools.package_version("pyosys"), "opensta": timing.version()}
-        return versions | {"cells": library.load(task.files.get("liberty")).path.parent.name}
+        return versions | {"cells": " ".join(path.parent.name for path in _library(task).files)}
 
     def sections(self, design: Design, request: Request) -> dict[str, Any]:
         tool = f"{synth.yosys_version()}, OpenSTA {timing.version()}"
@@ -87,7 +91,7 @@ class Asic(Target):
         return Gates(tables, design.top, f"the netlist of {cells.name} cells")
 
     def commands(self, task: Task, made: Implementation) -> list[list[str]]:
-        liberty = [word for path in task.files.values() for word in ("--liberty", path)]
+        liberty = [word for path in given_files(task.files, "liberty") for word in ("--liberty", path)]
         return [
             *super().commands(task, made),
             ["ascon-hls", "synth", "--config", task.config, "--target", self.name, *liberty],

@@ -9,16 +9,17 @@ from typing import NamedTuple
 from ascon_hls.targets.asic.library import Library
 from ascon_hls.targets.asic.mapping import OUTPUT_LOAD, Mapped
 from ascon_hls.toolchain import cache, tools
+from ascon_hls.toolchain.tcl import tcl_word
 
 _TRIAL_NS = 10
 _SCRIPT = """\
-read_liberty cells.lib
+foreach file {{{files}}} {{read_liberty $file}}
 read_verilog netlist.v
 link_design {top}
 set_cmd_units -time ns -capacitance fF
 create_clock -name clock -period {period} [get_ports {clock}]
 foreach port [all_inputs] {{
-    if {{[get_full_name $port] ne "{clock}"}} {{
+    if {{[get_full_name $port] ne {clock}}} {{
         set_input_delay -clock clock 0 $port
         set_driving_cell -lib_cell {driver} $port
     }}
@@ -44,10 +45,12 @@ def version() -> str:
 
 
 def analyze(mapped: Mapped, library: Library, clock: str, *, timeout: float) -> Timing:
-    script = _SCRIPT.format(top=mapped.top, clock=clock, period=_TRIAL_NS, driver=library.buffer.name, load=OUTPUT_LOAD)
+    files = {f"cells{index}.lib": path for index, path in enumerate(library.files)}
+    names = {"top": tcl_word(mapped.top), "clock": tcl_word(clock), "driver": tcl_word(library.buffer.name)}
+    script = _SCRIPT.format(**names, files=" ".join(files), period=_TRIAL_NS, load=OUTPUT_LOAD)
 
     def build(folder: Path) -> None:
-        links = {folder / "cells.lib": library.path, folder / "netlist.v": mapped.verilog}
+        links = {folder / name: path for name, path in (files | {"netlist.v": mapped.verilog}).items()}
         for link, file in links.items():
             link.symlink_to(file)
         (folder / "timing.tcl").write_text(script)
@@ -62,7 +65,8 @@ def analyze(mapped: Mapped, library: Library, clock: str, *, timeout: float) -> 
         for link in links:
             link.unlink()
 
-    log = cache.entry("opensta", [tools.identity([_sta()]), script, library.path, mapped.verilog], build) / "timing.log"
+    inputs: list[str | Path] = [tools.identity([_sta()]), script, *library.files, mapped.verilog]
+    log = cache.entry("opensta", inputs, build) / "timing.log"
     return Timing(round(1000 / (_TRIAL_NS - min(_slacks(log.read_text()))), 1), log)
 
 
