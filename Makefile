@@ -1,7 +1,6 @@
 # `make help` lists the targets. Make only calls commands: CMake and Python do the building.
 VENV ?= .venv
 BUILD ?= build
-# From here on both are escaped, so write them without quotes. In a rule's files, use $(call target,$(BUILD)).
 include folders.mk
 BASE_PYTHON ?= python3
 PYTHON := $(VENV)/bin/python
@@ -33,9 +32,9 @@ demo: venv ## Encrypt a file natively, decrypt it on the RTL, and hash both
 	$(VENV)/bin/ascon-hls decrypt --key-file $(DEMO)/key --engine rtl $(DEMO)/README.sealed -o $(DEMO)/README.md
 	$(VENV)/bin/ascon-hls hash README.md $(DEMO)/README.md
 
-venv: $(call target,$(VENV))/installed ## Install the package and its pinned tools in .venv
+venv: $(VENV)/installed ## Install the package and its pinned tools in .venv
 
-$(call target,$(VENV))/installed: $(EXTENSION_SOURCES)
+$(VENV)/installed: $(EXTENSION_SOURCES)
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES)
 	test -x $(PYTHON) || $(BASE_PYTHON) -m venv $(VENV)
 	test -x $(VENV)/bin/uv || $(PYTHON) -m pip install --quiet uv

@@ -20,7 +20,8 @@ if {$::setting(testbench) ne ""} {
 open_solution -reset solution -flow_target $::setting(flow_target)
 set_part $::setting(part)
 create_clock -period $::setting(period_ns) -name default
-# Local arrays are wires, whatever their size. This leaves out static ones, which the source's pragmas split.
+# Local arrays are wires, whatever their size. The threshold reaches static arrays too, so the build checks that
+# those with a BIND_STORAGE pragma became RAMs.
 config_array_partition -complete_threshold 1024
 if {$::setting(flow_target) eq "vitis"} {
     # A mover starts at any row of the user's, and Vitis would take each address for a multiple of 64.

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
+#include <fstream>
 
 #include "Vcore.h"
 #include "ap_int.h"
@@ -19,6 +21,9 @@ inline void clock(Vcore& core) {
 // Just out of reset, as the kernel's statics are at its first call.
 inline Vcore& core() {
     static Vcore* const only = [] {
+        unsigned seed = 1;  // For Verilog that starts with random contents.
+        std::ifstream("seed.txt") >> seed;
+        srandom(seed);
         auto* const made = new Vcore;
         made->ap_rst_n = 0;
         made->eval();

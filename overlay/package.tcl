@@ -7,11 +7,20 @@ set register_bytes 4096
 
 proc declare_bus {core name kind mode ports} {
     set bus [ipx::add_bus_interface $name $core]
-    set_property abstraction_type_vlnv xilinx.com:interface:${kind}_rtl:1.0 $bus
-    set_property bus_type_vlnv xilinx.com:interface:$kind:1.0 $bus
+    set library [expr {$kind eq "interrupt" ? "signal" : "interface"}]
+    set_property abstraction_type_vlnv xilinx.com:$library:${kind}_rtl:1.0 $bus
+    set_property bus_type_vlnv xilinx.com:$library:$kind:1.0 $bus
     set_property interface_mode $mode $bus
     foreach {signal port} $ports {
         set_property physical_name $port [ipx::add_port_map $signal $bus]
+        if {$signal in {PSTRB WSTRB}} {
+            # For a master without strobes, such as AMD's bridge in APB3 mode.
+            set_property driver_value 15 [ipx::get_ports $port -of_objects $core]
+        }
+    }
+    if {$kind eq "interrupt"} {
+        set_property value LEVEL_HIGH [ipx::add_bus_parameter SENSITIVITY $bus]
+        return
     }
     if {$kind ne "axis"} {
         set block [ipx::add_address_block registers [ipx::add_memory_map $name $core]]

@@ -2,7 +2,7 @@
 
 PYNQ_VERSIONS := 3.0.1 4.0.0
 PYNQ_TESTS := tests/pynq_driver
-PYNQ_READY := $(call target,$(BUILD))/pynq-%/before-install.txt
+PYNQ_READY := $(BUILD)/pynq-%/before-install.txt
 PYNQ_UV := UV_SYSTEM_CERTS=1 $(VENV)/bin/uv --quiet
 PYNQ_OVERRIDES = $(shell $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 13))' && \
 	echo --overrides $(PYNQ_TESTS)/requirements/overrides.txt)
@@ -16,7 +16,7 @@ $(PYNQ_VERSIONS:%=test-pynq-%): test-pynq-%: $(PYNQ_READY) wheel
 	env -u PYTHONDONTWRITEBYTECODE -u XILINX_XRT $(BUILD)/pynq-$*/bin/python -m pytest $(PYNQ_TESTS) $(PYTEST_ARGS)
 
 NOTEBOOK_ENV := pynq-$(lastword $(PYNQ_VERSIONS))
-notebooks: $(call target,$(BUILD))/$(NOTEBOOK_ENV)/before-install.txt wheel ## Run the notebooks, and store their outputs in them
+notebooks: $(BUILD)/$(NOTEBOOK_ENV)/before-install.txt wheel ## Run the notebooks, and store their outputs in them
 	$(PYNQ_UV) pip install --python $(BUILD)/$(NOTEBOOK_ENV) --reinstall-package ascon-hls $(BUILD)/dist/*.whl
 	env -u XILINX_XRT $(BUILD)/$(NOTEBOOK_ENV)/bin/python $(PYNQ_TESTS)/refresh_notebooks.py python/ascon_hls/notebooks/*.ipynb
 

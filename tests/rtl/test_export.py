@@ -1,6 +1,8 @@
 """`ascon-hls rtl` writes a whole deliverable for every front end, and its bench tells a good core from a broken one."""
 
+import itertools
 import re
+import shutil
 import subprocess
 import sys
 
@@ -122,7 +124,7 @@ def test_the_top_folder_holds_the_design_alone_and_all_files_take_the_name(expor
     folder = export(config)
     assert capsys.readouterr().out == f"{folder / NAME}.v\n"
     assert [file.name for file in rtl.verilog_files(folder)] == [f"{NAME}.v"]
-    files = [file for file in folder.rglob("*") if file.is_file()]
+    files = [file for file in folder.rglob("[!.]*") if file.is_file()]
     assert len(files) == 6 and all(NAME in file.name for file in files)
     top = parse(config).front_end.top
     default = re.compile(rf"\b{top}(_tb)?\b|{top.upper()}")
@@ -142,8 +144,20 @@ def test_the_template_and_the_constants_compile_without_a_warning(export, config
 
 
 def test_nothing_is_replaced_if_one_file_cannot_be_written(tmp_path, capsys):
-    (tmp_path / "ascon_core.v").write_text("mine")
+    assert main(["rtl", "--config", "nist", "-o", str(tmp_path)]) == 0
+    before = (tmp_path / "ascon_core.v").read_text()
+    shutil.rmtree(tmp_path / "bench")
     (tmp_path / "bench").write_text("not a folder")
     assert main(["rtl", "--config", "compact", "-o", str(tmp_path)]) == 1
     assert "bench" in capsys.readouterr().err
-    assert (tmp_path / "ascon_core.v").read_text() == "mine"
+    assert (tmp_path / "ascon_core.v").read_text() == before
+    assert not list(tmp_path.rglob("*.part"))
+
+
+@pytest.mark.parametrize("timescale", ["", "`timescale 1ns / 1ps\n"])
+def test_the_design_passes_lint_beside_a_file_with_or_without_a_timescale(export, timescale):
+    folder = export("cvxif-bru")
+    (folder / "mine.v").write_text(f'{timescale}module mine;\n`include "template/{NAME}.veo"\nendmodule\n')
+    for files in itertools.permutations(["mine.v", f"{NAME}.v"]):
+        done = run("verilator", "--lint-only", "--top-module", "mine", *files, cwd=folder)
+        assert done.returncode == 0, done.stdout

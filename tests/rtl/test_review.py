@@ -9,8 +9,8 @@ import pytest
 from ascon_hls import config, rtl
 from ascon_hls.cli import main
 from ascon_hls.explore import figures
+from ascon_hls.rtl import registers
 from ascon_hls.targets import synth
-from ascon_hls.targets.amd import verilog
 from ascon_hls.toolchain import sources, tools
 from rtl.benches import lint
 
@@ -84,5 +84,5 @@ def test_yosys_sees_a_pinned_register_that_nothing_reads(tmp_path):
         return [cell["type"] for cell in cells.values()].count("$dff")
 
     assert flip_flops() == 0
-    verilog.keep_flip_flops([source])
+    source.write_text(registers.keep_shares_apart(source.read_text()))
     assert flip_flops() == 1

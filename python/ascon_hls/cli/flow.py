@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from ascon_hls.config import DEFAULT
 _config = click.option("--config", default=DEFAULT, help="A preset with optional overrides.")
 _target_files = options.together(
     *(
-        click.option(f"--{key.replace('_', '-')}", type=options.PATH, metavar="FILE", help=text)
+        click.option(f"--{key.replace('_', '-')}", type=options.PATH, multiple=True, metavar="FILE", help=text)
         for key, text in targets.file_options().items()
     )
 )
@@ -27,17 +26,9 @@ _target_files = options.together(
 @click.option("--name", metavar="TOP", help="Name the module and its files, so that two exports can share a design.")
 def _rtl(config: str, output: Path, name: str | None) -> None:
     """Write a core as Verilog, with a template and a bench."""
-    from ascon_hls.api import files
     from ascon_hls.rtl import export
 
-    texts = export.deliverable(config, name)
-    wanted = {output / path: text for path, text in texts.items()}
-    # No file is replaced until all are written.
-    with contextlib.ExitStack() as pending:
-        for target, text in wanted.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            pending.enter_context(files.writing(target, withhold=False))(text.encode())
-    print(next(iter(wanted)))
+    print(export.write(config, output, name))
 
 
 @options.command("synth")
@@ -87,7 +78,7 @@ def _synth(
     effort: str | None,
     as_json: bool,
     timeout: float,
-    **files: Path | None,
+    **files: tuple[Path, ...],
 ) -> int:
     """Report a core's area, depth and measured clocks."""
     from ascon_hls.explore import figures
@@ -108,7 +99,7 @@ def _synth(
         route=route,
         timeout=timeout,
         target=target,
-        files={key: path for key, path in files.items() if path},
+        files={key: path for option in files for key, path in targets.file_keys(option, files[option]).items()},
         leakage=None if effort == "none" else effort,
     )
     print(json.dumps(found, indent=2) if as_json else figures.describe(found))

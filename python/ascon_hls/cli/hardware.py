@@ -2,101 +2,106 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import dataclasses
+import functools
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ascon_hls.cli import options
-from ascon_hls.config import DEFAULT
+from ascon_hls.config import DEFAULT, parse
+from ascon_hls.toolchain.user_files import expanded
 
-# Each option's value and help. They stay text here, since Make passes an unset variable as an empty value.
-_OPTIONS = {
-    "config": ("CONFIG", f"a preset with optional overrides (default: {DEFAULT})"),
-    "board": ("NAME", "the board (default: kv260)"),
-    "part": ("NAME", "a part or a board (default: kv260, or the platform's part)"),
-    "platform": ("FILE", "the Vitis platform's .xpfm file"),
-    "freq": ("MHZ", "the clock (default: 100, or the platform's default clock)"),
-    "core-freq": ("MHZ", "run the core on a clock of its own, behind asynchronous FIFOs"),
-    "rtl": ("vitis|open", "where the core's Verilog comes from (default: vitis)"),
-    "boards": ("FILE", "a TOML file of more boards (default: $ASCON_HLS_BOARDS)"),
-    "board-files": ("DIR", "a folder of Vivado board files from the board's maker"),
-    "dtbo": ("FILE", "a device tree overlay for the platform"),
-    "cosim": ("SECONDS", "run Vitis's co-simulation for at most this long"),
-}
+_DEFAULT_BOARD = "kv260"
+_MHZ = options.Amount("MHz", 0, 1e6)
+_PATH = options.Parsed("path", expanded)  # Make passes a ~ on as it is.
 
-
-def _settings(names: str) -> Callable[[Any], Any]:
-    return options.together(
-        *(click.option(f"--{name}", metavar=_OPTIONS[name][0], help=_OPTIONS[name][1]) for name in names.split())
-    )
-
-
-_allow_leakage = click.option(
-    "--allow-leakage",
-    is_flag=False,
-    flag_value="1",
-    metavar="[1|0]",
-    help="build a masked core that fails the leakage check",
+_config = click.option("--config", default=DEFAULT, help="A preset with optional overrides.")
+_part = click.option("--part", default=_DEFAULT_BOARD, metavar="NAME", help="A part or a board.")
+_core_freq = click.option("--core-freq", type=_MHZ, metavar="MHZ", help="Run the core on a clock of its own.")
+_core = options.together(
+    click.option(
+        "--rtl",
+        type=options.choice("vitis", "open"),
+        help="Where the core's Verilog comes from.  [default: vitis, or open for a core with RAMs]",
+    ),
+    click.option("--allow-leakage", is_flag=True, help="Build a masked core that fails the leakage check."),
 )
-_build_options = options.together(
-    click.option("--csim", hidden=True),
-    click.option("--no-csim", is_flag=True, help="skip C simulation"),
-    click.option("-o", "--output", "--out", "out", metavar="DIR", help="where the results go (default: in build/)"),
-    click.option("--builds", hidden=True),
+_any_build = options.together(
+    _config,
+    click.option("--boards", type=_PATH, metavar="FILE", help="More boards, in TOML.  [default: $ASCON_HLS_BOARDS]"),
+    click.option("--no-csim", is_flag=True, help="Skip C simulation."),
+    click.option(
+        "--cosim",
+        type=options.Amount("seconds", 0, 1e6),
+        default=0,
+        metavar="SECONDS",
+        help="Run Vitis's co-simulation for at most this long.",
+    ),
+    click.option("-o", "--output", type=_PATH, metavar="DIR", help="Where the results go.  [default: in build/]"),
 )
 
 
-def _build(target: str, settings: dict[str, Any]) -> None:
-    from ascon_hls.targets.amd import commands, wording
+def _build(command: str, config: str, output: Path | None, no_csim: bool, rtl: str | None, **given: Any) -> None:
+    from ascon_hls.targets.amd import Options, commands
 
-    if settings.pop("no_csim"):
-        settings["csim"] = "0"
-    commands.run(target, settings, wording.CommandLineWording())
+    chosen = parse(config)
+    shared = {field.name: given.pop(field.name) for field in dataclasses.fields(Options) if field.name in given}
+    say = functools.partial(print, flush=True)
+    settings = Options(rtl=rtl or chosen.front_end.default_rtl, csim=not no_csim, progress=say, **shared)
+    print(getattr(commands, command)(chosen, settings, output, **given))
 
 
 @options.command("overlay")
-@_settings("config board freq core-freq rtl boards board-files cosim")
-@_allow_leakage
-@_build_options
-def _overlay(**settings: Any) -> None:
+@click.option("--board", default=_DEFAULT_BOARD, metavar="NAME", help="The board.")
+@click.option("--board-files", type=_PATH, metavar="DIR", help="Vivado board files from the board's maker.")
+@click.option("--freq", type=_MHZ, default=100, metavar="MHZ", help="The clock.")
+@_core_freq
+@_core
+@_any_build
+def _overlay(**given: Any) -> None:
     """Build the PYNQ overlay with Vivado."""
-    _build("overlay", settings)
+    _build("overlay", **given)
 
 
 @options.command("ip")
-@_settings("config part rtl boards cosim")
-@_allow_leakage
-@_build_options
-def _ip(**settings: Any) -> None:
+@_part
+@_core
+@_any_build
+def _ip(**given: Any) -> None:
     """Export the core as Vivado IP."""
-    _build("ip", settings)
+    _build("ip", **given)
 
 
 @options.command("xclbin")
-@_settings("config platform freq core-freq rtl part boards dtbo cosim")
-@_allow_leakage
-@_build_options
-def _xclbin(**settings: Any) -> None:
+@click.option("--platform", type=_PATH, metavar="FILE", help="The Vitis platform's .xpfm file.")
+@click.option("--part", metavar="NAME", help="A part or a board.  [default: the platform's part]")
+@click.option("--dtbo", type=_PATH, metavar="FILE", help="A device tree overlay for the platform.")
+@click.option("--freq", type=_MHZ, metavar="MHZ", help="The clock.  [default: the platform's]")
+@_core_freq
+@_core
+@_any_build
+def _xclbin(**given: Any) -> None:
     """Link the XRT binary and Kria firmware."""
-    _build("xclbin", settings)
+    _build("xclbin", **given)
 
 
 @options.command("vitis-rtl")
-@_settings("config part boards cosim")
-@_build_options
-def _vitis_rtl(**settings: Any) -> None:
+@_part
+@_any_build
+def _vitis_rtl(**given: Any) -> None:
     """Stop at the Verilog that Vitis HLS makes."""
-    _build("vitis-rtl", settings)
+    _build("vitis_rtl", rtl="vitis", **given)
 
 
 @options.command("sources")
-@_settings("config part")
-@click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR", help="where to write them")
-def _sources(config: str | None, part: str | None, output: Path) -> None:
+@_config
+@_part
+@click.option("-o", "--output", type=_PATH, required=True, metavar="DIR", help="Where to write them.")
+def _sources(config: str, part: str, output: Path) -> None:
     """Write the HLS sources, for a Vitis project of your own."""
-    from ascon_hls.targets.amd import boards, project
+    from ascon_hls.targets.amd import project
 
-    written = project.write_sources(config or DEFAULT, output, part or boards.DEFAULT)
+    written = project.write_sources(config, output, part)
     print(f"Wrote {len(written)} files. Compile with -std=c++14 -I{output}, or run {project.SCRIPT} in that folder.")

@@ -9,9 +9,9 @@ import click
 from tqdm import tqdm
 
 from ascon_hls import leakage
-from ascon_hls.api import files
 from ascon_hls.cli import options
 from ascon_hls.config import parse
+from ascon_hls.toolchain.outputs import Outputs
 
 
 @options.command("leakage")
@@ -49,6 +49,10 @@ def _leakage(
     # A folder that cannot be made should not be found out after the checks.
     for named in filter(None, (output, export)):
         named.mkdir(parents=True, exist_ok=True)
+    results = Outputs(folder, "leakage")
+    results.check("verdict.json", "tvla.png")
+    if export:
+        Outputs(export, "leakage-export").check("netlist.v", "netlist.json", "cells.v")
     layout = "{percentage:3.0f}%|{bar:20}| {elapsed} {desc}"
     with tqdm(**options.progress_style("leakage"), total=1, miniters=0, bar_format=layout) as bar:
 
@@ -63,15 +67,8 @@ def _leakage(
     from ascon_hls.leakage import checks, tvla
     from ascon_hls.leakage.export import write as write_export
 
-    folder.mkdir(parents=True, exist_ok=True)
-    with files.writing(folder / "verdict.json", withhold=False) as write:
-        write(text.encode() + b"\n")
-    picture = folder / "tvla.png"
-    if verdict.scores:
-        with files.writing(picture, withhold=False) as write:
-            write(tvla.plot(verdict.scores, verdict.config))
-    else:
-        picture.unlink(missing_ok=True)
+    picture = {"tvla.png": tvla.plot(verdict.scores, verdict.config)} if verdict.scores else {}
+    results.replace_all({"verdict.json": text.encode() + b"\n", **picture})
     if export:
         write_export(checks.open_bench(checks.synthesize(chosen, verilog), chosen), export)
     if not as_json:

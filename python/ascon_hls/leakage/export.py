@@ -6,13 +6,13 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from ascon_hls.api import files
 from ascon_hls.leakage import netlist as nets
 from ascon_hls.leakage import prolead, scenarios
 from ascon_hls.leakage.bench import Bench
 from ascon_hls.leakage.generator import Part
 from ascon_hls.leakage.netlist import Netlist
 from ascon_hls.leakage.stimulus import Role, Scenario
+from ascon_hls.toolchain.outputs import Outputs
 
 _CELLS = """\
 module BUF_X1 (input A, output Z); assign Z = A; endmodule
@@ -23,7 +23,6 @@ module DFF_X1 (input CK, input D, output reg Q); initial Q = 0; always @(posedge
 
 
 def write(bench: Bench, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
     texts = {
         "netlist.v": "\n".join(_module(bench.netlist)) + "\n",
         "cells.v": _CELLS,
@@ -31,9 +30,7 @@ def write(bench: Bench, folder: Path) -> None:
         "prolead.json": json.dumps(prolead.configuration(bench), indent=1) + "\n",
         "prolead-control.json": json.dumps(prolead.configuration(bench, leaking=True), indent=1) + "\n",
     }
-    for name, text in texts.items():
-        with files.writing(folder / name, withhold=False) as put:
-            put(text.encode())
+    Outputs(folder, "leakage-export").replace_all(texts)
 
 
 def _description(bench: Bench) -> dict[str, object]:

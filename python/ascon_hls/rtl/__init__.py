@@ -5,15 +5,17 @@ from __future__ import annotations
 import dataclasses
 import re
 import string
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ascon_hls.config import Config, parse
-from ascon_hls.rtl import lower
+from ascon_hls.rtl import lower, modules
 from ascon_hls.rtl.lower.names import KEYWORDS
 from ascon_hls.rtl.lower.writer import DIRECTIVES, without_remarks
+from ascon_hls.rtl.modules import top_module
 from ascon_hls.text import read_text
 from ascon_hls.toolchain import cache, sources, tools
+
+__all__ = ["check_name", "logic_only", "renamed", "top_module", "verilog", "verilog_files"]
 
 MAX_NAME_LENGTH = 100
 _MARK = "// Lowered by ascon-hls"
@@ -26,7 +28,11 @@ _HEADER = """\
 // Copyright (c) 2026 The ascon-hls contributors
 // SPDX-License-Identifier: MIT
 
+// The design has no delays, so it suits any timescale, or none.
+// verilator lint_save
+// verilator lint_off TIMESCALEMOD
 """
+_FOOTER = "// verilator lint_restore\n"
 
 
 def verilog(config: Config | str, source_root: Path | None = None) -> Path:
@@ -45,15 +51,15 @@ def verilog(config: Config | str, source_root: Path | None = None) -> Path:
     def build(folder: Path) -> None:
         (folder / "ascon_config.hpp").write_text(config.header())
         include, roots = [folder, hls, kernels / "standin"], [folder, hls.parent, kernels.parent]
-        modules = [
+        texts = [
             lower.lower(kernels.parent / source, function, include=include, roots=roots, trim=True)
             for function in front.wrapped or [top]
         ]
         if front.wrapper:
             wrapper = string.Template((kernels.parent / front.wrapper).read_text())
-            modules.append(wrapper.safe_substitute(dataclasses.asdict(config)))
+            texts.append(wrapper.safe_substitute(dataclasses.asdict(config)))
         facts = {"version": version, "source": source, "config": config, "digest": cache.key(design)}
-        (folder / f"{top}.v").write_text(_HEADER.format(mark=_MARK, **facts) + "\n".join(modules))
+        (folder / f"{top}.v").write_text(_HEADER.format(mark=_MARK, **facts) + "\n".join(texts) + _FOOTER)
 
     translator = Path(lower.__file__).parent, Path(__file__), lower.clang_version(), version
     return cache.entry(f"verilog-{config.slug}", (top, *design, *translator), build) / f"{top}.v"
@@ -74,8 +80,9 @@ def renamed(lowered: Path, name: str) -> str:
     text = lowered.read_text()
     if re.search(rf"\b(?:wire|reg|integer) (?:\[\S+ )?{name}\b", re.sub(r"//.*", "", text)):
         raise ValueError(f"{name!r} cannot name the module: one of its signals has that name")
-    # The name of every module starts with the top's, and starts a line or follows `module` wherever it stands.
-    return re.sub(rf"^(module | *){lowered.stem}", rf"\g<1>{name}", text, flags=re.MULTILINE)
+    # The name of every module starts with the top's.
+    endings = "|".join(module.removeprefix(lowered.stem) for module in modules.ports(text))
+    return re.sub(rf"(?<![\w/]){lowered.stem}(?=(?:{endings})\b)", name, text)
 
 
 def logic_only(file: Path) -> Path:
@@ -101,19 +108,3 @@ def verilog_files(design: Config | str | Path) -> list[Path]:
     if not files:
         raise ValueError(f"{design} holds no Verilog files")
     return files
-
-
-def top_module(files: Iterable[Path], ports: Sequence[str] = ("ap_clk",)) -> str:
-    """The module that has these ports and that no other module instantiates."""
-    text = re.sub(r"//[^\n]*|/\*.*?\*/", " ", "\n".join(map(read_text, files)), flags=re.S)
-    modules = dict(re.findall(r"\bmodule\s+(\w+)(.*?)\bendmodule\b", text, re.S))
-    tops = [
-        name
-        for name, body in modules.items()
-        if all(re.search(rf"\b{port}\b", body) for port in ports)
-        and not any(re.search(rf"\b{name}\s+(?:#|\w+\s*\()", other) for other in modules.values())
-    ]
-    if len(tops) != 1:
-        found = f"several: {', '.join(tops)}" if tops else "none"
-        raise ValueError(f"the Verilog needs one top module with the ports {', '.join(ports)}, but has {found}")
-    return str(tops[0])

@@ -44,6 +44,11 @@ class Front:
         """Whether its ports are `ap_none` wires, with the handshakes in the source."""
         return not self.streams
 
+    @property
+    def default_rtl(self) -> str:
+        """Where AMD's builds get the Verilog. A RAM makes Vitis HLS add a stage, which may delay a handshake."""
+        return "open" if self.block_ram or self.wrapper else "vitis"
+
 
 FRAMES = Front(
     name="frames",

@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 from ascon_hls import cli
-from ascon_hls.targets.amd.__main__ import main
 from ascon_hls.toolchain import sources
 from support.shared import ROOT
 from targets.amd import amd_tools
@@ -28,11 +27,15 @@ def out(tmp_path):
 
 @pytest.fixture
 def build(amd, out, capsys):
-    """Runs a make target's command, and returns what it printed. `fails` expects one line of error."""
+    """Runs a build, and returns what it printed. `fails` expects one line of error."""
 
-    def run(target, *, fails=False, **variables):
-        variables = {"config": "compact", "out": out, **variables}
-        code = main([target, *(f"--{name.replace('_', '-')}={value}" for name, value in variables.items())])
+    def run(target, *, fails=False, **options):
+        words = [target]
+        for name, value in {"config": "compact", "output": options.pop("out", out), **options}.items():
+            # So that one test can serve every kind of build.
+            if name != "platform" or target == "xclbin":
+                words.append(f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}"))
+        code = cli.main(words)
         printed = capsys.readouterr()
         assert (code, printed.err.count("\n")) == ((1, 1) if fails else (0, 0)), printed.err
         return printed.err if fails else printed.out

@@ -32,8 +32,8 @@ def test_a_file_adds_boards_to_every_build(command, out, tmp_path, monkeypatch):
     assert build_record.read(out / "ascon.bit")["part"] == "xczu5ev-sfvc784-1-e"
     assert "unknown board 'mine'" in command("overlay", "--board", "mine", "-o", out, code=1)
     monkeypatch.setenv("ASCON_HLS_BOARDS", str(tmp_path / "my boards.toml"))
-    command("ip", "--part", "mine", "-o", out)
-    assert "xczu5ev-sfvc784-1-e" in (out / "ascon.json").read_text()
+    command("ip", "--part", "mine", "-o", out / "ip")
+    assert "xczu5ev-sfvc784-1-e" in (out / "ip" / "ascon.json").read_text()
 
 
 def test_an_entry_replaces_ours_and_a_wrong_pll_is_reported(build, tmp_path):
@@ -54,18 +54,22 @@ def test_an_entry_replaces_ours_and_a_wrong_pll_is_reported(build, tmp_path):
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
     (tmp_path / "boards.toml").write_bytes(data)
-    expected = boards.Board("mine", "xczu5ev-sfvc784-1-e", "*:zcu104:*", 1500)
+    expected = boards.Board(name="mine", part="xczu5ev-sfvc784-1-e", board_part="*:zcu104:*", pll_mhz=1500)
     assert boards.board("mine", tmp_path / "boards.toml") == expected
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("1500", "0", "pll_mhz from 100 to 3000"),
-        ("1500", "nan", "pll_mhz from 100 to 3000"),
-        ("1500", '"fast"', "pll_mhz as a number"),
+        ("1500", "0", "pll_mhz: Input should be greater than or equal to 100"),
+        ("1500", "nan", "pll_mhz: Input should be"),
+        ("1500", '"fast"', "pll_mhz: Input should be a valid number"),
         ("-sfvc784-1-e", "", "a full part name"),
         ("[mine]", '["../mine"]', "names a folder"),
+        ("[mine]", "", "below a line that names its board"),
+        pytest.param("part", "a." * 12000 + "a", "nested too deeply", id="dotted"),
+        pytest.param("part", '",".' * 12000 + "a", "nested too deeply", id="quoted"),
+        pytest.param("[mine]", "a.b.c = 1\n" * 30000, "at most 50,000 dots", id="wide"),
         ("[mine]", "[mine", "line 1"),
         pytest.param("1500", "1500" + " " * boards.MAX_FILE_BYTES, "at most 1 MiB", id="large"),
     ],

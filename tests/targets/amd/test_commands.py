@@ -59,6 +59,17 @@ def test_exporting_again_keeps_the_users_own_files(command, tmp_path):
     assert (tmp_path / "mine.cpp").read_text() == "kept"
 
 
+@pytest.mark.parametrize(("words", "name"), [("sources", "testbench.cpp"), ("rtl", "bench/ascon_core_tb.v")])
+def test_an_export_replaces_neither_a_users_file_nor_an_edited_one(command, tmp_path, words, name):
+    command(words, "-o", "edited")
+    for folder in ("edited", "new"):
+        (tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / name).write_text("mine")
+        assert f"{folder}/{name} is not from an earlier run" in command(words, "-o", folder, code=1)
+        assert (tmp_path / folder / name).read_text() == "mine"
+    assert [path for path in (tmp_path / "new").rglob("*") if path.is_file()] == [tmp_path / "new" / name]
+
+
 def test_a_bad_export_writes_nothing(command, tmp_path, checkout):
     assert "did you mean nist?" in command("sources", "--config", "nsit", "-o", "out", code=1)
     assert "neither a full part name" in command("sources", "--part", "kv620", "-o", "out", code=1)

@@ -1,5 +1,10 @@
 """What all vendor builds share: bad input, missing tools, folders and time limits, and the sweep's functions."""
 
+import re
+import signal
+import subprocess
+import sys
+
 import psutil
 import pytest
 from ascon_hls.targets import amd as vendor
@@ -13,14 +18,9 @@ from targets.amd.amd_tools import call
     [
         ("overlay", {"board": "kv620"}, "choose from kv260, zcu104, ultra96v2"),
         ("overlay", {"config": "nsit"}, "did you mean nist?"),
-        ("overlay", {"rtl": "yosys"}, "RTL must be vitis or open"),
-        ("overlay", {"freq": "fast"}, "FREQ must be a number of MHz"),
-        ("overlay", {"freq": "nan"}, "FREQ must be a number of MHz"),
         ("overlay", {"freq": "0"}, "from 10 to 333 MHz"),
         ("overlay", {"freq": "400"}, "from 10 to 333 MHz"),
-        ("overlay", {"cosim": "yes"}, "COSIM must be a number of seconds"),
         ("overlay", {"cosim": "60", "rtl": "open"}, "co-simulation needs RTL=vitis"),
-        ("overlay", {"allow_leakage": "maybe"}, "ALLOW_LEAKAGE must be 1 or 0"),
         ("overlay", {"board_files": "/no/such/folder"}, "does not exist"),
         ("ip", {"part": "xck26; exit"}, "neither a full part name"),
         ("xclbin", {}, "set PLATFORM"),
@@ -30,6 +30,17 @@ from targets.amd.amd_tools import call
 def test_bad_input_is_refused_before_anything_is_written(build, out, target, variables, message):
     assert message in build(target, fails=True, **variables)
     assert not out.exists()
+
+
+@pytest.mark.parametrize("words", ["--rtl yosys", "--freq fast", "--freq nan", "--cosim yes", "--allow-leakage=no"])
+def test_a_value_of_the_wrong_kind_is_wrong_usage(command, out, words):
+    assert re.split("[ =]", words)[0] in command("overlay", *words.split(), "-o", out, code=2)
+    assert not out.exists()
+
+
+@pytest.mark.parametrize("words", ["ip -o ~build/a^b", "overlay --boards ~boards.toml", "overlay --board-files ~bdf"])
+def test_a_tilde_that_names_no_user_is_part_of_the_name(command, words):
+    assert words.split()[-1] in command(*words.split(), code=1)
 
 
 @pytest.mark.parametrize(
@@ -52,16 +63,43 @@ def test_a_folder_that_the_tools_cannot_use_is_refused(build, tmp_path):
     assert "its path holds ' '" in build("ip", out=tmp_path / "my builds", fails=True)
 
 
-@pytest.mark.parametrize("name", ["work", "ip"])
-def test_someone_elses_files_are_not_removed(build, out, name):
-    (out / name).mkdir(parents=True)
-    (out / name / "thesis.txt").write_text("kept")
-    assert "is not from an earlier build" in build("ip", fails=True)
-    assert (out / name / "thesis.txt").read_text() == "kept"
+@pytest.mark.parametrize("built_before", [False, True])
+@pytest.mark.parametrize(
+    ("target", "name"),
+    [
+        *(("ip", name) for name in ("work/notes", "ip/my_dma/component.xml", "verilog/mine.v", "ascon.json")),
+        ("vitis-rtl", "verilog/ascon_core.v"),
+        ("overlay", "ascon.bit"),
+        ("xclbin", "firmware/ascon/shell.json"),
+    ],
+)
+def test_a_users_file_stops_the_build_before_it_starts(build, out, platform, target, name, built_before):
+    if built_before:
+        build(target, platform=platform)
+    (out / name).parent.mkdir(parents=True, exist_ok=True)
+    (out / name).write_text("mine")
+    before = {path: path.read_bytes() for path in out.rglob("[!.]*") if path.is_file()}
+    assert f"{out / name} is not from an earlier run" in build(target, platform=platform, fails=True)
+    assert {path: path.read_bytes() for path in out.rglob("[!.]*") if path.is_file()} == before
+
+
+def test_a_build_does_not_take_the_record_of_another_kind(build):
+    build("overlay")
+    assert "ascon.json is not from an earlier run" in build("ip", fails=True)
+
+
+def test_a_build_runs_again_after_one_was_killed(build, out, tmp_path):
+    vivado = tmp_path / "bin" / "vivado"
+    real = vivado.read_text()
+    vivado.write_text("#!/bin/sh\necho half > ip.tmp; kill -KILL $PPID\n")
+    killed = subprocess.run([sys.executable, "-m", "ascon_hls", "ip", "--rtl=open", "-o", out])
+    assert killed.returncode == -signal.SIGKILL
+    vivado.write_text(real)
+    build("ip")
 
 
 def test_two_builds_cannot_share_a_folder(build, out):
-    with workspace(out, vendor.Options(), []):
+    with workspace(out, vendor.Options(), [], "ip", []):
         assert "another build is running" in build("ip", fails=True)
 
 
@@ -91,7 +129,8 @@ def test_out_of_context_returns_the_cores_figures(amd, out, source):
 @pytest.mark.parametrize("knobs", [{"fmax_mhz": 199}, {"fault": "hold"}, {"fault": "no_clock"}])
 def test_missed_timing_is_a_result_that_is_not_met(amd, out, knobs):
     amd(**knobs)
-    for result in vendor.out_of_context("compact", "kv260", 200, out), vendor.bitstream("compact", "kv260", 200, out):
+    for make in vendor.out_of_context, vendor.bitstream:
+        result = make("compact", "kv260", 200, out / make.__name__)
         assert not result.met and result.record()["timing"]["met"] is False
 
 

@@ -1,17 +1,11 @@
-"""`make ip` and `make vitis-rtl`, and the example in docs/build/verilog.md."""
+"""`ascon-hls ip` and `vitis-rtl`."""
 
-import ctypes
 import json
 import re
 
 import pytest
 from ascon_hls import rtl
-from ascon_hls.engines.model import Model
-from ascon_hls.toolchain import models
-from support.shared import ROOT
 from targets.amd.amd_tools import call, calls
-
-PAGE = (ROOT / "docs/build/verilog.md").read_text()
 
 
 @pytest.mark.parametrize("source", ["vitis", "open"])
@@ -55,39 +49,3 @@ def test_vitis_rtl_needs_no_vivado(build, amd, out, tmp_path):
     amd(verilog=rtl.verilog("compact"))
     assert f"--verilog {out / 'verilog'}" in build("vitis-rtl")
     assert rtl.top_module(rtl.verilog_files(out / "verilog")) == "ascon_core"
-
-
-def documented_beats(column):
-    """One column of the example's table, as bytes in memory order."""
-    rows = [line.split("|") for line in PAGE.splitlines() if re.match(r"\| \d+ \|", line)]
-    return [bytes.fromhex(found[1]) if (found := re.search("`(.*)`", row[column])) else None for row in rows]
-
-
-def exchange(beats):
-    """Send beats to a fresh `compact` core, and return its answer and the clocks that it took."""
-    model, request = Model(models.native_model("compact")), ctypes.create_string_buffer(b"".join(beats))
-    reply = ctypes.create_string_buffer(len(request))
-    model.io.input, model.io.input_size = ctypes.addressof(request), 16 * len(beats)
-    model.io.output, model.io.output_capacity = ctypes.addressof(reply), len(reply)
-    model.run(1000)
-    return reply.raw[: model.io.output_done], model
-
-
-def test_the_example_is_what_the_core_does():
-    sent, answers = documented_beats(3), documented_beats(4)
-    for count in range(1, len(sent) + 1):
-        assert exchange(sent[:count])[0] == b"".join(filter(None, answers[:count]))
-    ciphertext, tag, _ = filter(None, answers)
-    assert (ciphertext[:1] + tag).hex().upper() == "962B8016836C75A7D86866588CA245D886"
-
-
-def test_the_stated_latencies_are_the_models():
-    identify = bytes.fromhex("08000020").ljust(16, b"\0")
-    assert f"| Identify | {exchange([identify])[1].clocks} |" in PAGE
-    assert f"| The example below | {exchange(documented_beats(3))[1].clocks} |" in PAGE
-
-
-def test_the_stated_ports_are_the_modules():
-    header = rtl.verilog("compact").read_text().partition(");")[0]
-    stated = set(re.findall(r"`((?:ap|[sm]_axis)_\w+)`", PAGE.partition("## Ports")[2].partition("\n## ")[0]))
-    assert stated == set(re.findall(r"(?:ap|[sm]_axis)_\w+", header))

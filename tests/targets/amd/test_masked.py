@@ -5,12 +5,12 @@ import re
 from types import SimpleNamespace
 
 import pytest
-from ascon_hls import leakage, rtl
+from ascon_hls import config, leakage, rtl
+from ascon_hls.rtl import registers
 from ascon_hls.targets import amd as vendor
-from ascon_hls.targets.amd import verilog
 from targets.amd.amd_tools import call, calls
 
-PINNED = '(* DONT_TOUCH = "true" *) '
+PINNED = '(* keep = "true" *) (* DONT_TOUCH = "true" *) '
 APART = "-keep_equivalent_registers -no_lc -resource_sharing off"
 
 
@@ -61,13 +61,17 @@ def test_the_masked_peripheral_is_checked_and_pinned_too(build, checker, out):
     assert text.count(PINNED) == len(re.findall(r"\breg \[", text)) > 15
 
 
-def test_vitiss_verilog_is_checked_with_every_register_that_will_be_pinned(build, monkeypatch):
-    def check(config, folder, progress):
-        text = (folder / "ascon_core.v").read_text()
-        return SimpleNamespace(passed='(* keep = "true" *) reg state;' in text, summary="")
-
-    monkeypatch.setattr(leakage, "check", check)
-    build("ip", config="masked1")
+@pytest.mark.parametrize("preset", ["masked1", "mmio-ti-serial"])
+def test_an_export_keeps_its_shares_apart_as_the_ip_does(build, command, checker, out, tmp_path, preset):
+    build("ip", config=preset, rtl="open")
+    (packaged,) = (out / "verilog").iterdir()
+    command("rtl", "--config", preset, "--name", packaged.stem, "-o", tmp_path / "rtl")
+    top = config.parse(preset).front_end.top
+    exported = (tmp_path / "rtl" / packaged.name).read_text()
+    assert PINNED in exported
+    assert exported.replace(packaged.stem, top) == packaged.read_text().replace(packaged.stem, top)
+    constraints = out / "work" / "sources" / "overlay" / "shares.xdc"
+    assert (tmp_path / "rtl" / "constraints" / f"{packaged.stem}.xdc").read_text() == constraints.read_text()
 
 
 def test_out_of_context_keeps_them_apart_too(amd, checker, out):
@@ -82,7 +86,7 @@ def test_a_leak_stops_the_build_unless_overridden(build, checker, out):
     checker.passed = False
     assert "failed the leakage check (the verdict); ALLOW_LEAKAGE=1" in build("overlay", config="masked1", fails=True)
     assert not (out / "work" / "overlay").exists()
-    assert "warning: building although" in build("overlay", config="masked1", allow_leakage="yes")
+    assert "warning: building although" in build("overlay", config="masked1", allow_leakage=True)
     assert record(out)["leakage"] == {"passed": False, "overridden": True, "summary": "the verdict"}
 
 
@@ -104,7 +108,7 @@ def test_luts_that_vivado_still_combines_are_reported(build, amd, checker, out):
 
 def test_every_register_of_the_open_rtl_is_pinned_and_nothing_else_changes():
     text = rtl.verilog("masked1").read_text()
-    pinned = verilog.pin_registers(text)
+    pinned = registers.keep_shares_apart(text)
     assert pinned.count(f"{PINNED}reg ") == len(re.findall(r"^\s*reg ", text, re.MULTILINE)) > 20
     assert re.sub(r"\(\* .*? \*\) ", "", pinned) == text
 
@@ -120,7 +124,9 @@ def test_only_flip_flops_are_pinned_in_verilog_of_vitiss_style():
 always @ (posedge ap_clk) begin ap_CS_fsm <= 1; data_x_0[7 : 0] <= 0; payload_A <= in; ack_in <= 1; end
 always @ (*) ap_block_state1 = 0;
 """
-    assert verilog.pin_registers("\n".join([*clocked, body])) == "\n".join([*(PINNED + line for line in clocked), body])
+    assert registers.keep_shares_apart("\n".join([*clocked, body])) == "\n".join(
+        [*(PINNED + line for line in clocked), body]
+    )
 
 
 def test_renaming_reaches_submodules_and_their_files(build, checker, out):

@@ -176,7 +176,7 @@ def test_a_new_board_is_a_few_lines_of_data(build, out, checkout):
     build("overlay", board="mine")
     assert build_record.read(out / "ascon.bit")["part"] == "xczu5ev-sfvc784-1-e"
     table.write_text(added.replace("pll_mhz", "pll"))
-    assert "[mine] needs part and board_part as text, pll_mhz" in build("overlay", board="mine", fails=True)
+    assert "[mine] pll_mhz: Field required; pll: Extra" in build("overlay", board="mine", fails=True)
 
 
 def test_a_path_reaches_tcl_as_text(build, out, tmp_path):
@@ -189,14 +189,14 @@ def test_a_path_reaches_tcl_as_text(build, out, tmp_path):
 
 def test_make_passes_its_variables_as_text(amd, tmp_path):
     def make(*variables):
-        fixed = [f"PYTHON={sys.executable}", f"BUILD={tmp_path}", "--eval=venv:"]
-        command = ["make", "-sf", "overlay/overlay.mk", *fixed, "overlay", *variables]
+        fixed = [f"PYTHON={sys.executable}", "--eval=venv:"]
+        command = ["make", "-sf", ROOT / "overlay/overlay.mk", *fixed, "overlay", *variables]
         environment = {name: os.environ[name] for name in ("PATH", "PYTHONPATH") if name in os.environ}
-        return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
 
     assert make("BOARD=zcu104", "CONFIG=nist, unroll=2", "FREQ=150").returncode == 0
-    assert results(tmp_path / "overlay" / "zcu104-nist_unroll2-vitis-150mhz") == RESULTS
+    assert results(tmp_path / "build/overlay" / "zcu104-nist_unroll2-vitis-150mhz") == RESULTS
     assert make("CORE_FREQ=250", "CSIM=0", "CONFIG=compact").returncode == 0
-    record = build_record.read(tmp_path / "overlay" / "kv260-compact-vitis-100mhz-core250mhz" / "ascon.bit")
+    record = build_record.read(tmp_path / "build/overlay" / "kv260-compact-vitis-100mhz-core250mhz" / "ascon.bit")
     assert (record["requested_core_mhz"], record["csim"]) == (250, "skipped")
     assert "unknown board '\"; `echo x`'" in make('BOARD="; `echo x`').stderr

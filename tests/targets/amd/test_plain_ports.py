@@ -9,7 +9,7 @@ from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.amd import buses, verilog
 from targets.amd.amd_tools import call, calls
 
-OFFER = "RTL=open builds the same core without Vitis HLS\n"
+OFFER = "RTL=open (--rtl open) builds the same core without Vitis HLS\n"
 # The first preset of each front end.
 PRESETS = [next(iter(front.presets)) for front in FRONTS.values()]
 PLAIN = [name for name in PRESETS if (front := config.parse(name).front_end).plain and front.bench]
@@ -51,6 +51,11 @@ def test_every_port_of_the_packet_engine_is_in_a_stream(build, out):
 def test_a_processors_bus_is_declared_with_all_its_ports(build, out, text, expected):
     build("ip", config=text, rtl="open")
     found = declared(out)
+    if expected:
+        assert found.pop("irq")[:2] == ("interrupt", "master")
+        settings = [words[1:] for words in calls(out, "package") if words[0] == "set_property"]
+        assert ["value", "LEVEL_HIGH", "irq/SENSITIVITY"] in settings
+        assert [port[-4:] for *words, port in settings if words == ["driver_value", "15"]] == ["STRB"]
     assert {name: bus[:2] for name, bus in found.items()} == {name: (kind, "slave") for name, kind in expected.items()}
     header = rtl.verilog(text).read_text().partition(");")[0]
     assert {port for bus in found.values() for port in bus[2].values()} == set(re.findall(r"\bs_a\w+", header))
@@ -72,7 +77,7 @@ def test_buses_are_found_in_either_style_of_module(tmp_path):
 @pytest.mark.parametrize("preset", PLAIN)
 def test_the_right_verilog_passes_its_bench_and_is_packaged(build, amd, out, preset):
     amd(verilog=rtl.verilog(preset))
-    build("ip", config=preset)
+    build("ip", config=preset, rtl="vitis")
     assert "PASS" in (out / "work" / "bench" / "output.log").read_text()
     assert json.loads((out / "ascon.json").read_text())["known_answers"] == "passed"
     top = config.parse(preset).front_end.top
@@ -86,13 +91,13 @@ def test_a_ready_that_comes_one_clock_late_stops_the_build(build, amd, out, tmp_
     late = "\n);\nreg was_ready;\nalways @(posedge ap_clk) was_ready <= m_axis_TREADY;"
     (tmp_path / "late.v").write_text(header + late + body.replace("m_axis_TREADY", "was_ready"))
     amd(verilog=tmp_path / "late.v")
-    error = build("overlay", config="packet", fails=True)
-    assert "right only at latency 0" in error and "test bench: m_axis" in error and error.endswith(OFFER)
+    error = build("overlay", config="packet", rtl="vitis", fails=True)
+    assert "all ports in one pipeline stage" in error and "test bench: m_axis" in error and error.endswith(OFFER)
     assert not (out / "work" / "package").exists()
 
 
 def test_verilog_that_cannot_be_simulated_is_not_let_through(build, out):
-    error = build("ip", config="packet", fails=True)
+    error = build("ip", config="packet", rtl="vitis", fails=True)
     assert "needs one top module with the ports ap_clk, ap_rst_n" in error and error.endswith(OFFER)
     assert not (out / "ip").exists()
 

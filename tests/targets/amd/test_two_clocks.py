@@ -53,7 +53,7 @@ def test_a_reset_from_the_wrong_clock_fails_the_build(build, checkout):
     [
         ({"fmax_mhz": 400}, "CORE_FREQ=333.333"),
         ({"fmax_mhz": 600, "bus_fmax_mhz": 230}, "FREQ=200"),
-        ({"fmax_mhz": 260, "bus_fmax_mhz": 130}, "FREQ=125 and CORE_FREQ=250"),
+        ({"fmax_mhz": 260, "bus_fmax_mhz": 130}, "FREQ=125 (--freq 125) and CORE_FREQ=250"),
     ],
 )
 def test_missed_timing_names_the_clock_to_lower(build, amd, out, limits, advice):
@@ -74,9 +74,9 @@ def test_what_the_summary_hides_fails_the_build(build, amd, out, fault, message)
     assert not list(out.glob("ascon.*"))
 
 
-@pytest.mark.parametrize(("value", "message"), [(0, "10 to 750"), (900, "10 to 750"), ("x", "CORE_FREQ must be")])
-def test_a_bad_clock_is_refused_at_once(build, out, value, message):
-    assert message in build("overlay", core_freq=value, fails=True)
+@pytest.mark.parametrize("value", [0, 900])
+def test_a_bad_clock_is_refused_at_once(build, out, value):
+    assert "10 to 750" in build("overlay", core_freq=value, fails=True)
     assert not out.exists()
 
 

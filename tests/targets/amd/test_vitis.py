@@ -9,7 +9,7 @@ from ascon_hls import rtl
 from ascon_hls.targets.amd import checks
 from targets.amd.amd_tools import call, calls
 
-OFFER = "RTL=open builds the same core without Vitis HLS\n"
+OFFER = "RTL=open (--rtl open) builds the same core without Vitis HLS\n"
 
 # A register slice on the output. VALID says when it holds a beat, and DATA what it stores.
 SLICED = """
@@ -55,6 +55,37 @@ def test_the_right_verilog_passes(build, amd, out):
     amd(verilog=rtl.verilog("compact"))
     assert "known answers" in build("overlay")
     assert (record(out)["csim"], record(out)["known_answers"]) == ("passed", "passed")
+
+
+@pytest.mark.parametrize("preset", ["compact", "packet", "mmio", "cvxif"])
+def test_verilog_that_ignores_its_reset_is_refused(build, vitis_gives, out, preset):
+    header, end, body = rtl.verilog(preset).read_text().partition("\n);")
+    vitis_gives(header + end + body.replace("ap_rst_n", "1'b1"))
+    error = build("ip", config=preset, rtl="vitis", fails=True)
+    assert "does not obey its reset" in error and not (out / "ip").exists()
+
+
+def test_so_is_a_peripheral_whose_reset_misses_one_bit(build, vitis_gives):
+    text, count = re.subn(
+        r"(control_job_has_key <= )1'\w0;", r"\1control_job_has_key;", rtl.verilog("mmio").read_text()
+    )
+    vitis_gives(text)
+    assert count == 1 and "the reset left a job, an error or a key" in build("ip", config="mmio", fails=True)
+
+
+@pytest.mark.parametrize(
+    ("preset", "fault", "message"),
+    [("mmio", "latency", "latency of 1"), ("cvxif", "latency", "latency of 1"), ("packet", "no_ram", "no block RAM")],
+)
+def test_a_schedule_that_the_source_did_not_mean_is_refused(build, amd, preset, fault, message):
+    amd(fault=fault)
+    assert message in build("ip", config=preset, rtl="vitis", fails=True)
+
+
+def test_a_core_with_rams_does_not_go_through_vitis_unless_asked(build, out, tmp_path):
+    (tmp_path / "bin" / "vitis_hls").unlink()
+    build("overlay", config="packet")
+    assert record(out)["rtl"] == "open"
 
 
 def test_a_fault_that_only_stalls_show_stops_the_build(build, vitis_gives, out):
@@ -112,6 +143,10 @@ assign used = (ap_sig_allocacmp_{name} == data_work_command);
         ("assign ap_sig_allocacmp_x = control_offered ? xor_fu_3_p2 : x_fu_90;", True),
         (bypass("control_offered_load", "control_offered"), False),
         (bypass("now_3", "control_offered"), False),
+        (bypass("p_load", "p_ZZ10ascon_coreE7control_7"), False),
+        (bypass("p_load", "ascon_core_stream_stream_axis_0_control_offered"), False),
+        (bypass("p_load", "ascon_core_stream_stream_axis_0_data_control_3"), True),
+        (bypass("p_load", "controller"), True),
         ("reg [63:0] data_datapath_products_0;", False),
     ],
 )
@@ -122,7 +157,7 @@ def test_only_a_bypass_of_control_is_harmless(tmp_path, text, refused):
 
 def test_a_bypass_stops_a_masked_build_only(build, vitis_gives, out):
     vitis_gives(f"module ascon_core (input ap_clk);{bypass('data_x_load', 'data_x')}endmodule\n")
-    error = build("overlay", config="masked1", allow_leakage=1, fails=True)
+    error = build("overlay", config="masked1", allow_leakage=True, fails=True)
     assert "bypassed a register of the masked datapath (ap_sig_allocacmp_data_x_load)" in error
     assert error.endswith(OFFER) and not (out / "work" / "package").exists()
     build("overlay")
@@ -136,7 +171,7 @@ def test_every_failure_offers_the_open_rtl(build, amd, fault):
     amd(fault=fault)
     error = build("overlay", cosim=60, fails=True)
     assert error.endswith(OFFER) and error.count("RTL=open") == 1
-    assert ("CSIM=0 skips C simulation" in error) == (fault == "csim")
+    assert ("CSIM=0 (--no-csim) skips C simulation" in error) == (fault == "csim")
 
 
 def test_so_do_a_missing_vitis_and_a_failed_leakage_check(build, tmp_path, platform):
@@ -153,7 +188,7 @@ def test_the_open_rtl_is_not_offered_to_itself(build, amd):
 
 def test_c_simulation_can_be_skipped(build, amd, out):
     amd(fault="csim")
-    build("overlay", csim=0)
+    build("overlay", no_csim=True)
     assert ["csim_design"] not in calls(out, "ascon_core") and record(out)["csim"] == "skipped"
 
 
@@ -171,6 +206,7 @@ def test_each_package_is_synthesized_for_its_real_clock(build, out, platform):
 
     build("ip")
     assert period("ascon_core_compact") == "4.0"
+    shutil.rmtree(out)
     build("xclbin", platform=platform, freq=100, core_freq=200)
     assert [period(name) for name in ("ascon_core", "ascon_mm2s", "ascon_s2mm")] == ["5.0", "10.0", "10.0"]
 

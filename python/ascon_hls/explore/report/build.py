@@ -18,10 +18,10 @@ from ascon_hls.explore.report.software import Software
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.report.tables import Table, markdown_text, number
 from ascon_hls.explore.sweep import results
+from ascon_hls.toolchain.outputs import Outputs
 
 TITLE = "Ascon accelerator: the design space"
 DEFAULT_MHZ = 100
-_MANIFEST = ".files"
 
 
 @dataclass(frozen=True)
@@ -115,15 +115,8 @@ def markdown(sections: Sequence[Section], pictures: str = "") -> str:
 
 def publish(folder: Path, files: dict[str, str], inputs: Sequence[Path] = ()) -> None:
     """Write the files, and remove those that only an earlier report had. No input may be among them."""
-    manifest = folder / _MANIFEST
-    earlier = manifest.read_text().splitlines() if manifest.exists() else []
-    stale = {name for name in earlier if re.fullmatch(r"(tables/)?[\w-]+\.(svg|csv|tex)", name)} - files.keys()
-    results.refuse_overwriting([folder / name for name in (*files, *stale, _MANIFEST)], inputs)
-    for name, text in files.items():
-        results.write(folder / name, text)
-    for name in stale:
-        (folder / name).unlink(missing_ok=True)
-    results.write(manifest, "".join(f"{name}\n" for name in sorted(files)))
+    results.refuse_overwriting([folder / name for name in files], inputs)
+    Outputs(folder, "report").replace_all(files)
 
 
 def write(report: Report, folder: Path, inputs: Sequence[Path] = ()) -> Path:

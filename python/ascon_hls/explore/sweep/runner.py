@@ -17,16 +17,17 @@ from ascon_hls.explore.sweep.results import Environment, Point, Results
 from ascon_hls.explore.sweep.space import Space
 from ascon_hls.explore.sweep.worker import Outcome
 from ascon_hls.targets.records import Task
+from ascon_hls.toolchain.outputs import Outputs
 
 
 def run(space: Space, folder: Path, pool: Pool, *, retry_failed: bool = False) -> Results:
     """Sweep a space into `folder`. Its results.json is complete at every moment, with unfinished points pending."""
     names = [task.name for task in space.tasks]
     inputs = [*filter(None, [space.file]), *{Path(name) for task in space.tasks for name in task.files.values()}]
-    own = (".lock", results.FILE_NAME, "results.csv", "logs/*.log", "points/*.json", "builds/*/*/*")
+    own = (".ascon-hls.lock", results.FILE_NAME, "results.csv", "logs/*.log", "points/*.json", "builds/*/*/*")
     results.refuse_overwriting((path for kind in own for path in folder.glob(kind)), inputs)
     expected = dict(zip(names, pool.environments(space.tasks), strict=True))
-    with _claim(folder):
+    with _claim(folder) as outputs:
         points = {
             name: _stored(folder, task, expected[name], retry_failed) or Point(task=task)
             for name, task in zip(names, space.tasks, strict=True)
@@ -34,8 +35,9 @@ def run(space: Space, folder: Path, pool: Pool, *, retry_failed: bool = False) -
 
         def publish() -> Results:
             found = Results(points=list(points.values()), skipped=space.skipped)
-            results.write(folder / results.FILE_NAME, found)
-            results.write(folder / "results.csv", views.as_csv(found))
+            outputs.write(
+                {results.FILE_NAME: found.model_dump_json(indent=1) + "\n", "results.csv": views.as_csv(found)}
+            )
             return found
 
         waiting = [point.task for point in points.values() if point.status == "pending"]
@@ -45,7 +47,7 @@ def run(space: Space, folder: Path, pool: Pool, *, retry_failed: bool = False) -
             tqdm.write(f"Points: {done} from earlier runs, {len(waiting)} to run", file=sys.stderr)
             for outcome in pool.run(waiting):
                 point = points[outcome.point.task.name] = outcome.point
-                _store(folder, outcome, expected[point.task.name])
+                _store(outputs, outcome, expected[point.task.name])
                 found = publish()
                 done += 1
                 bar.update()
@@ -59,7 +61,7 @@ def log_path(folder: Path, task: Task) -> Path:
 
 
 @contextlib.contextmanager
-def _claim(folder: Path) -> Iterator[None]:
+def _claim(folder: Path) -> Iterator[Outputs]:
     folder.mkdir(parents=True, exist_ok=True)
     if (folder / results.FILE_NAME).exists():
         try:
@@ -67,11 +69,17 @@ def _claim(folder: Path) -> Iterator[None]:
         except results.ResultsError as error:
             raise Error(f"{error}; remove it, or choose another folder") from None
     try:
-        claim = FileLock(folder / ".lock").acquire(timeout=0)
+        claim = FileLock(folder / ".ascon-hls.lock").acquire(timeout=0)
     except Timeout:
         raise Error(f"another sweep is running in {folder}") from None
     with claim:
-        yield
+        outputs = Outputs(folder, "sweep")
+        if (folder / results.FILE_NAME).exists() and not outputs.list.exists():
+            # Stored results that came without their list.
+            names = (point.task.name for point in results.load(folder).points)
+            own = (path for name in names for path in (f"logs/{name}.log", f"builds/{name}"))
+            outputs.adopt(results.FILE_NAME, "results.csv", *own)
+        yield outputs
 
 
 def _point_path(folder: Path, task: Task, where: Environment) -> Path:
@@ -89,14 +97,13 @@ def _stored(folder: Path, task: Task, where: Environment, retry_failed: bool) ->
     return point
 
 
-def _store(folder: Path, outcome: Outcome, expected: Environment) -> None:
-    point, log = outcome.point, log_path(folder, outcome.point.task)
-    for name, content in outcome.files.items():
-        results.write(folder / "builds" / point.task.name / name, content)
+def _store(outputs: Outputs, outcome: Outcome, expected: Environment) -> None:
+    point, folder, log = outcome.point, outputs.folder, str(log_path(Path(), outcome.point.task))
+    outputs.write({f"builds/{point.task.name}/{name}": content for name, content in outcome.files.items()})
     if point.log:
-        results.write(log, point.log)
+        outputs.write({log: point.log})
     else:
-        log.unlink(missing_ok=True)
+        outputs.remove(log)
     # Last, so that a stored point has its files. It goes under the sources and tools that it really met.
     results.write(_point_path(folder, point.task, point.environment or expected), point)
 

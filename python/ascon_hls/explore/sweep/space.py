@@ -5,9 +5,7 @@ from __future__ import annotations
 import difflib
 import itertools
 import math
-import re
 import reprlib
-import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -25,12 +23,7 @@ from ascon_hls.spec.parameters import SPECS
 from ascon_hls.targets.amd import boards, search
 from ascon_hls.targets.amd.workspace import RTL_SOURCES
 from ascon_hls.targets.records import SIZES, Backend, Task
-from ascon_hls.text import decode
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from ascon_hls.toolchain.user_files import expanded, read_toml
 
 DEFAULT_SPACE = Path(__file__).with_name("default.toml")
 VERSION = 1
@@ -116,7 +109,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("mhz", "search"), _number(1, 1000)),
 }
 _CROSSED = ("config", *configs.PARAMETERS, "rtl", "part", "board", "mhz")
-_LISTS = (*_CROSSED, "message_bytes", "search", "target")
+_LISTS = (*_CROSSED, "message_bytes", "search", "target", *targets.file_options())
 _VENDOR_KEYS = ("rtl", "mhz", "search", "allow_leakage")
 _BACKEND_KEYS = {
     "open": ("route", "leakage", "target", *targets.file_options()),
@@ -128,9 +121,7 @@ _BACKEND_KEYS = {
 def read(path: Path) -> Space:
     """The legal points of a space file, each once, and the combinations that were left out."""
     try:
-        found = _cross(_grids(_document(path)))
-    except RecursionError:
-        raise SpaceError(f"{path}: its lists or tables are nested too deeply") from None
+        found = _cross(_grids(read_toml(path, MAX_FILE_BYTES)))
     except ValueError as error:
         raise SpaceError(f"{path}: {error}") from None
     for task in found.tasks:
@@ -141,21 +132,8 @@ def read(path: Path) -> Space:
 
 def _located(name: str, space_file: Path) -> str:
     """A file or folder that is neither here nor beside the space file may still be on a cluster's workers."""
-    places = (Path(name).expanduser().absolute(), space_file.absolute().parent / name)
+    places = (expanded(name).absolute(), space_file.absolute().parent / name)
     return str(next(filter(Path.exists, places), name))
-
-
-def _document(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise SpaceError(f"a space file may have at most {MAX_FILE_BYTES >> 10} KiB")
-    # A comment in another encoding does no harm.
-    text = decode(data, "replace")
-    # The parser's time and memory grow with the square of a dotted key's length.
-    if re.search(r"(\.[^.,\n]+){100}", text):
-        raise SpaceError("its tables are nested too deeply")
-    return tomllib.loads("\n".join(text.replace("\xa0", " ").splitlines()))
 
 
 def _spelled(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
@@ -220,7 +198,7 @@ def _checked(grid: Grid) -> Grid:
         raise SpaceError("give either the clocks to try, as mhz = [100, 250], or a range, as search = [100, 500]")
     if "search" in grid and (len(grid["search"]) != 2 or grid["search"] != sorted(grid["search"])):
         raise SpaceError("search takes the lowest and then the highest clock in MHz, such as [100, 500]")
-    return {"rtl": ["vitis"], **grid}
+    return grid
 
 
 def _cross(grids: list[Grid]) -> Space:
@@ -247,7 +225,9 @@ def _combinations(grid: Grid) -> Iterator[Task | Skipped]:
     crossed = [key for key in _CROSSED if key in grid]
     settings = {key: values[0] for key, values in grid.items() if key not in _LISTS}
     settings["target"] = grid.get("target", ())
-    settings["files"] = {key: settings.pop(key) for key in targets.file_options() if key in settings}
+    settings["files"] = {}
+    for option in targets.file_options():
+        settings["files"] |= targets.file_keys(option, grid.get(option, ()))
     asked = Task(config="compact", **settings).targets
     targets.check(asked, settings["files"])
     limits = (TIME_LIMITS[settings["backend"]], *(targets.TARGETS[name].seconds for name in asked))
@@ -264,6 +244,8 @@ def _combinations(grid: Grid) -> Iterator[Task | Skipped]:
             yield Skipped(parameters=",".join([str(base), *words]), reason=str(error))
             continue
         board = chosen.pop("board", None)
+        if settings["backend"] != "open":
+            chosen.setdefault("rtl", config.front_end.default_rtl)
         task = Task.model_validate({"config": str(config), "search": grid.get("search"), **settings, **chosen})
         task.leakage = task.leakage if config.shares > 1 else None
         yield _on_board(task, board) if board else task
@@ -286,7 +268,7 @@ def _merged(first: Task, second: Task) -> Task:
     update["message_bytes"] = tuple(sorted({*first.message_bytes, *second.message_bytes}))
     if first.target or second.target:
         update["target"] = tuple(dict.fromkeys([*first.targets, *second.targets]))
-    if any(second.files.get(key, name) != name for key, name in first.files.items()):
+    if first.files and second.files and first.files != second.files:
         raise SpaceError(f"two grids give {first.config} different files; sweep each into a folder of its own")
     return first.model_copy(update=update | {"files": first.files | second.files})
 

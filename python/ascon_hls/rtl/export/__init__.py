@@ -1,20 +1,25 @@
 """What `ascon-hls rtl` writes: a core's Verilog, and all that an integrator needs beside it.
 
-Each front end has a module here under its own name. docs/build/verilog.md says what that supplies.
+Each front end has a module here under its own name, such as packet.py, with:
+
+    PAGE               the page of docs/ that describes its ports
+    constants(config)  numbers and `Field`s under headings, for the macros
+    BENCH              a template that extends bench.v.j2; if all ports are AXI streams, streams.v.j2 will do
+    vectors(config)    the values for that template, and optionally a `clock_limit` and their `origin`
 """
 
 from __future__ import annotations
 
 import importlib
-import re
 from pathlib import Path
-from typing import NamedTuple
 
 import jinja2
 
 from ascon_hls import rtl
 from ascon_hls.config import Config, parse
+from ascon_hls.rtl import modules, registers
 from ascon_hls.toolchain import tools
+from ascon_hls.toolchain.outputs import Outputs
 
 # Each template, and where it goes. Every path has the name in it, so that several exports can share a folder.
 _FILES = {
@@ -23,13 +28,6 @@ _FILES = {
     "instance.veo.j2": "template/{}.veo",
     "run.sh.j2": "bench/run_{}.sh",
 }
-
-
-class Port(NamedTuple):
-    direction: str
-    #: Such as "[15:0] ", or empty for one bit.
-    range: str
-    name: str
 
 
 def deliverable(config: Config | str, name: str | None = None) -> dict[Path, str]:
@@ -44,7 +42,7 @@ def deliverable(config: Config | str, name: str | None = None) -> dict[Path, str
         "config": config,
         "version": tools.package_version("ascon-hls"),
         "page": front.PAGE,
-        "ports": [Port(*port) for port in re.findall(r"^ +(input|output) (?:wire|reg) (\[\S+ |)(\w+)", design, re.M)],
+        "ports": modules.ports(design)[name],
         "constants": front.constants(config),
     }
     templates = jinja2.Environment(
@@ -55,6 +53,17 @@ def deliverable(config: Config | str, name: str | None = None) -> dict[Path, str
         keep_trailing_newline=True,
     )
     files = {Path(f"{name}.v"): design}
+    if config.shares > 1:
+        files[Path(f"{name}.v")] = registers.keep_shares_apart(design)
+        files[Path(f"constraints/{name}.xdc")] = registers.shares_constraints().read_text()
     files |= {Path(path.format(name)): templates.get_template(each).render(facts) for each, path in _FILES.items()}
     files[Path(f"bench/{name}_tb.v")] = templates.get_template(front.BENCH).render(facts | front.vectors(config))
     return files
+
+
+def write(config: Config | str, folder: Path, name: str | None = None) -> Path:
+    """Write the deliverable, and return the path of its design."""
+    files = deliverable(config, name)
+    design = next(iter(files))
+    Outputs(folder, f"rtl-{design.stem}").replace_all({str(path): text for path, text in files.items()})
+    return folder / design

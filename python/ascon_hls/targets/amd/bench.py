@@ -32,8 +32,8 @@ extern "C" __attribute__((visibility("default"))) void {name}({parameters}) {{
 """
 
 
-def run(space: Workspace, config: Config, folder: Path) -> None:
-    """Raises ToolError, with the bench's own message, unless the Verilog in `folder` passes."""
+def run(space: Workspace, config: Config, folder: Path, runs: int) -> None:
+    """Raises ToolError, with the bench's message, unless the Verilog in `folder` passes with each of `runs` seeds."""
     step, kernels = space.step(STEP), space.sources / "kernels"
     top, bench = (space.sources / path for path in files_for_vitis(config))
     standin = sources.root() / "kernels" / "standin"
@@ -48,7 +48,7 @@ def run(space: Workspace, config: Config, folder: Path) -> None:
     # The preprocessor first, as a top's ports may depend on the configuration.
     source = tools.run("the C++ compiler", [*compiler, "-E", "-P", str(top)])
     driver = step / "top" / "top.cpp"
-    driver.parent.mkdir()
+    driver.parent.mkdir(exist_ok=True)
     driver.write_text(_verilated_top(config.front_end.top, source))
     for header in (standin / "ap_int.h", kernels / "verilated_top.hpp"):
         (driver.parent / header.name).write_bytes(header.read_bytes())
@@ -56,7 +56,9 @@ def run(space: Workspace, config: Config, folder: Path) -> None:
     files = rtl.verilog_files(folder)
     model = verilate.library(files, rtl.top_module(files, ("ap_clk", "ap_rst_n")), driver)
     space.run(STEP, [*compiler, bench, model, "-pthread", "-o", "bench"])
-    space.run(STEP, [step / "bench"], _SECONDS)
+    for seed in range(1, runs + 1):
+        (step / "seed.txt").write_text(str(seed))
+        space.run(STEP, [step / "bench"], _SECONDS)
 
 
 def _verilated_top(name: str, source: str) -> str:

@@ -5,38 +5,42 @@ from __future__ import annotations
 import functools
 import os
 import re
-import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 
-from ascon_hls import text
-from ascon_hls.toolchain import sources, tools
+import pydantic
+from pydantic import Field
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    tools.package_version("tomli")
-    import tomli as tomllib
+from ascon_hls.toolchain import sources
+from ascon_hls.toolchain.user_files import expanded, read_toml
 
-DEFAULT = "kv260"
 MIN_MHZ = 10
 MAX_MHZ = 1000 / 3  # The limit of the processor's AXI ports.
 MAX_CORE_MHZ = 750
 MAX_FILE_BYTES = 1 << 20
 _PART = re.compile(r"x[acq][a-z0-9_]+(-[a-z0-9]+)+", re.IGNORECASE)
-_PLL_MHZ = (100, 3000)
 _DIVISORS = range(1, 64)
 # 333 stands for 333.333, and 250 for 249.998.
 _TOLERANCE = 1.005
 
 
-@dataclass(frozen=True)
-class Board:
+class Board(pydantic.BaseModel, frozen=True, extra="forbid", strict=True, str_strip_whitespace=True):
     name: str
     part: str
     board_part: str
-    pll_mhz: float
+    pll_mhz: float = Field(ge=100, le=3000)
+
+    @pydantic.field_validator("name")
+    @classmethod
+    def _check_name(cls, name: str) -> str:
+        if not re.fullmatch(r"[a-z0-9][\w.-]*", name, re.ASCII | re.IGNORECASE):
+            raise ValueError("it names a folder, so it may hold only letters, digits, '.', '-' and '_'")
+        return name
+
+    @pydantic.field_validator("part")
+    @classmethod
+    def _check_part(cls, name: str) -> str:
+        return _part(name, "is not a full part name, such as xck26-sfvc784-2LV-c")
 
     def clocks(self) -> list[float]:
         """Every fabric clock that the overlay can have, in MHz, slowest first."""
@@ -73,47 +77,35 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-def _spelled_as_vivado_does(part: str) -> str:
-    """Lower case, but for the letters of a speed grade such as 2LV."""
-    return re.sub(r"-\d[a-z]+", lambda grade: grade[0].upper(), part.lower())
+def _part(name: str, complaint: str) -> str:
+    """As Vivado spells it: in lower case, but for the letters of a speed grade such as 2LV."""
+    if not _PART.fullmatch(name):
+        raise ValueError(f"{name!r} {complaint}")
+    return re.sub(r"-\d[a-z]+", lambda grade: grade[0].upper(), name.lower())
 
 
 def _entry(name: str, table: object) -> Board:
-    values = {key.strip().lower(): value for key, value in table.items()} if isinstance(table, dict) else {}
-    kinds = {"part": str, "board_part": str, "pll_mhz": int | float}
-    if values.keys() != kinds.keys() or not all(isinstance(values[key], kind) for key, kind in kinds.items()):
-        raise ValueError(f"[{name}] needs part and board_part as text, pll_mhz as a number, and no more")
-    if not re.fullmatch(r"[a-z0-9][\w.-]*", name, re.ASCII | re.IGNORECASE):
-        raise ValueError(f"[{name}] names a folder, so it may hold only letters, digits, '.', '-' and '_'")
-    if not _PART.fullmatch(values["part"].strip()):
-        raise ValueError(f"[{name}] needs a full part name, such as xck26-sfvc784-2LV-c, not {values['part']!r}")
-    if not _PLL_MHZ[0] <= values["pll_mhz"] <= _PLL_MHZ[1]:
-        raise ValueError(f"[{name}] needs a pll_mhz from {_PLL_MHZ[0]} to {_PLL_MHZ[1]}, not {values['pll_mhz']}")
-    return Board(name, _spelled_as_vivado_does(values["part"].strip()), values["board_part"].strip(), values["pll_mhz"])
+    if not isinstance(table, dict):
+        raise ValueError(f"{name} must stand below a line that names its board, such as [mine]")
+    try:
+        return Board.model_validate({key.strip().lower(): value for key, value in table.items()} | {"name": name})
+    except pydantic.ValidationError as error:
+        faults = (f"{fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}" for fault in error.errors()[:3])
+        raise ValueError(f"[{name}] {'; '.join(faults)}") from None
 
 
 def _read(path: Path) -> list[Board]:
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
     try:
-        if len(data) > MAX_FILE_BYTES:
-            raise ValueError(f"a boards file may hold at most {MAX_FILE_BYTES >> 20} MiB")
-        return list(_parse(data))
-    except (ValueError, RecursionError) as error:
+        return [_entry(name, table) for name, table in read_toml(path, MAX_FILE_BYTES).items()]
+    except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-
-
-@functools.lru_cache(maxsize=4)
-def _parse(data: bytes) -> tuple[Board, ...]:
-    tables = tomllib.loads("\n".join(text.decode(data, "replace").splitlines()))
-    return tuple(_entry(name, table) for name, table in tables.items())
 
 
 def all_boards(file: Path | None = None) -> dict[str, Board]:
     """Our boards, with those of `file`, or else of the file that ASCON_HLS_BOARDS names. The user's entry wins."""
     found = _read(sources.root() / "overlay" / "boards.toml")
     if own := file or os.environ.get("ASCON_HLS_BOARDS"):
-        found += _read(Path(own).expanduser())
+        found += _read(expanded(own))
     return {each.name: each for each in {_plain(each.name): each for each in found}.values()}
 
 
@@ -134,6 +126,4 @@ def part(name: str, file: Path | None = None) -> str:
     for found in all_boards(file).values():
         if _plain(found.name) == _plain(name):
             return found.part
-    if not _PART.fullmatch(name):
-        raise ValueError(f"{name!r} is neither a full part name, such as xck26-sfvc784-2LV-c, nor a board")
-    return _spelled_as_vivado_does(name)
+    return _part(name, "is neither a full part name, such as xck26-sfvc784-2LV-c, nor a board")

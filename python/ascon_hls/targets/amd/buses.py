@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ascon_hls.text import read_text
+from ascon_hls.rtl import modules
 
 # AMD's name for each kind of bus, and its signals. The first is one that the master drives.
 _SIGNALS = {
@@ -16,7 +15,6 @@ _SIGNALS = {
     "aximm": "AWVALID AWREADY AWADDR AWPROT WVALID WREADY WDATA WSTRB BVALID BREADY BRESP "
     "ARVALID ARREADY ARADDR ARPROT RVALID RREADY RDATA RRESP",
 }
-_PORT = re.compile(r"\b(input|output)\s+(?:(?:wire|reg)\b\s*)?(?:\[[^\]]*\]\s*)?(\w+)")
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,8 @@ class Bus:
 
 def find(files: Iterable[Path], top: str) -> list[Bus]:
     """A port is called <bus>_<signal>, in either case. Those of no standard bus stay single wires."""
-    text = re.sub(r"//[^\n]*|/\*.*?\*/", " ", "\n".join(map(read_text, files)), flags=re.S)
-    module = re.search(rf"\bmodule\s+{top}\b(.*?)\bendmodule\b", text, re.S)
-    directions = {name: direction for direction, name in _PORT.findall(module[1] if module else "")}
-    buses = []
+    directions = {port.name: port.direction for port in modules.ports(modules.joined(files)).get(top, [])}
+    buses = [Bus("irq", "interrupt", "master", {"INTERRUPT": "irq"})] if "irq" in directions else []
     for port, direction in directions.items():
         prefix, _, signal = port.rpartition("_")
         for kind, signals in _SIGNALS.items():

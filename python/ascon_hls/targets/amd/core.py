@@ -10,7 +10,6 @@ from ascon_hls import rtl
 from ascon_hls.config import Config
 from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.amd import buses, checks, hls, verilog
-from ascon_hls.targets.amd.checks import LeakageError as LeakageError
 from ascon_hls.targets.amd.record import Build
 from ascon_hls.targets.amd.workspace import BuildError, Options, Workspace, offering_open_rtl
 

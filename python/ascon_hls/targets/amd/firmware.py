@@ -29,7 +29,7 @@ def add_device_tree(space: Workspace, xpfm: Path, chosen: Path | None) -> None:
     source = chosen or next(iter(sorted(xpfm.parent.glob("sw/**/pl.dtbo"))), None)
     if source is None:
         source = space.sources / "overlay" / "kria" / f"{STEM}.dts"
-        advice = f"see docs/build/boards.md, or set {space.wording.setting('dtbo')}"
+        advice = f"see docs/build/boards.md, or set {space.options.setting('dtbo')}"
         space.say(f"warning: the platform has no pl.dtbo, so a generic one is used: {advice}")
     data = source.read_bytes()
     if data.startswith(_BLOB_MAGIC):

@@ -90,7 +90,7 @@ def _synthesize(space: Workspace, top: str, values: Mapping[str, object]) -> Sol
     except ToolError as error:
         if space.stage(top) == "csim":
             # The compiler and linker that Vitis brings can be too old for the host's C library.
-            error.args = (f"{error}; {space.wording.setting('csim', False)} skips C simulation",)
+            error.args = (f"{error}; {space.options.setting('csim', False)} skips C simulation",)
         raise
     solution = space.step(top) / "project" / "solution"
     report = solution / "syn" / "report" / "csynth.xml"
@@ -116,17 +116,29 @@ def synthesize_core(
     if top != front.top:
         values["defines"] = f"-D{front.top}={top}"
     solution = _synthesize(space, top, values)
-    if solution.report.interval != 1:
-        reached = solution.report.interval or "undef"
-        raise BuildError(f"Vitis HLS reached II={reached} for {config}, and the core needs II=1{space.see(top)}")
+    _check_schedule(space, config, top, solution.report)
     cosim = _cosimulate(space, top) if space.options.cosim else None
     return Solution(solution.verilog, solution.exported, solution.report, cosim)
+
+
+def _check_schedule(space: Workspace, config: Config, top: str, report: reports.Csynth) -> None:
+    front = config.front_end
+    if report.interval != 1:
+        fault = f"reached II={report.interval or 'undef'} for {config}, and the core needs II=1"
+    elif front.plain and not front.block_ram and report.latency != 0:
+        # With RAMs there are always two stages. The bench then shows whether all ports are in one.
+        fault = f"reached a latency of {report.latency or 'undef'} for {config}, and its handshakes need 0"
+    elif front.block_ram and not report.estimate.brams:
+        fault = f"used no block RAM for {config}, so it has split the RAMs into registers"
+    else:
+        return
+    raise BuildError(f"Vitis HLS {fault}{space.see(top)}")
 
 
 def vitis_rtl(config: Config | str, part: str, folder: Path, options: Options = DEFAULT_OPTIONS) -> Path:
     """Stop at Vitis's Verilog, unchecked, and return its folder, which is verilog/ in `folder`."""
     config, part = parse(config), boards.part(part, options.boards)
-    with workspace(folder, options, ["vitis_hls"]) as space, offering_open_rtl(options):
+    with workspace(folder, options, ["vitis_hls"], "vitis-rtl", ["verilog"]) as space, offering_open_rtl(options):
         space.publish(synthesize_core(space, config, part).verilog)
     return folder / "verilog"
 

@@ -36,7 +36,7 @@ def describe(space: Workspace, xpfm: Path, part: str | None) -> Platform:
     text = space.run("platform", [program("platforminfo"), "--platform", xpfm])
     named = re.search(r"^\s*Board Part:[ \t]*(x[acq]\w+-\S+)", text, re.MULTILINE | re.IGNORECASE)
     if part is None and named is None:
-        raise BuildError(f"{xpfm.name} does not name its part; give it with {space.wording.setting('part')}")
+        raise BuildError(f"{xpfm.name} does not name its part; give it with {space.options.setting('part')}")
     found = re.findall(r"^\s*Clock Index:\s*(\d+)\s+Frequency:\s*([\d.]+)", text, re.MULTILINE)
     clocks = {int(index): float(mhz) for index, mhz in found}
     default = re.search(r"Default Clock Index:\s*(\d+)", text)

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from ascon_hls.api import files
 from ascon_hls.config import Config, parse
 from ascon_hls.targets.amd import boards, hls
-from ascon_hls.targets.amd.workspace import tcl_settings
 from ascon_hls.toolchain import sources
+from ascon_hls.toolchain.outputs import Outputs
+from ascon_hls.toolchain.tcl import tcl_settings
 
 SCRIPT = "hls.tcl"
 
 
-def write_sources(config: Config | str, folder: Path, part: str = boards.DEFAULT) -> list[Path]:
+def write_sources(config: Config | str, folder: Path, part: str = "kv260") -> list[Path]:
     """Write the top, its test bench, their headers and a script that builds them. `folder` is the one include path."""
     config, root = parse(config), sources.root()
     front, kernels, library = config.front_end, root / "kernels", root / "hls"
@@ -31,10 +31,7 @@ def write_sources(config: Config | str, folder: Path, part: str = boards.DEFAULT
     }
     if folder.resolve() in (kernels, library):
         raise ValueError(f"{folder} holds the package's own sources; choose another folder")
-    for name, data in contents.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with files.writing(folder / name, withhold=False) as write:
-            write(data)
+    Outputs(folder, "sources").replace_all({str(name): data for name, data in contents.items()})
     return [folder / name for name in contents]
 
 

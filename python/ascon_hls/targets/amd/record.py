@@ -15,6 +15,7 @@ from ascon_hls.targets.amd.reports import Csynth, Power, Timing, Utilization
 from ascon_hls.toolchain.build_record import FORMAT, VERSION
 
 STEM = "ascon"
+RECORD = f"{STEM}.json"
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Build:
         return {"format": FORMAT, "version": VERSION, "build_id": self.sha256 and self.sha256[:16], **values}
 
     def write(self, folder: Path) -> Path:
-        path = folder / f"{STEM}.json"
+        path = folder / RECORD
         path.write_text(json.dumps(self.record(), indent=2) + "\n")
         return path
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,25 +13,13 @@ from ascon_hls.config import parse
 from ascon_hls.errors import Error
 from ascon_hls.targets import amd
 from ascon_hls.targets.amd import boards, search
-from ascon_hls.targets.amd.wording import Wording
 from ascon_hls.targets.interface import Design, Request, Target
 from ascon_hls.targets.records import Implementation, Leakage, Record, Task
 from ascon_hls.toolchain import cache
+from ascon_hls.toolchain.user_files import expanded
 
 _RUN = "run.json"
 _KEPT = "kept"
-
-
-class _SpaceFileWording(Wording):
-    """As the keys of a space file. A sweep keeps no tool's folder, so there is no log to point to."""
-
-    def setting(self, name: str, value: str | bool | None = None) -> str:
-        if name == "out":
-            return "ASCON_HLS_CACHE"
-        return name if value is None else f"{name} = {json.dumps(value)}"
-
-    def see(self, log: Path) -> str:
-        return ""
 
 
 class _Run(Record):
@@ -91,14 +78,14 @@ def run_folder(made: Implementation) -> str:
 
 
 def _options(task: Task) -> amd.Options:
-    board_files = Path(task.board_files).expanduser() if task.board_files else None
+    board_files = expanded(task.board_files) if task.board_files else None
     return amd.Options(
         rtl=task.rtl,
         allow_leakage=task.allow_leakage,
         board_files=board_files,
         progress=print,
         csim=False,  # A sweep runs the known answers on Vitis's Verilog itself.
-        wording=_SpaceFileWording(),
+        in_sweep=True,
     )
 
 

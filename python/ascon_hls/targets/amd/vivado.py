@@ -11,7 +11,7 @@ from ascon_hls.config import Config, parse
 from ascon_hls.rtl import verilog_files
 from ascon_hls.targets.amd import boards, hls, reports
 from ascon_hls.targets.amd.core import is_masked, make_core, programs, require_streams
-from ascon_hls.targets.amd.record import STEM, Build, sha256
+from ascon_hls.targets.amd.record import RECORD, STEM, Build, sha256
 from ascon_hls.targets.amd.workspace import DEFAULT_OPTIONS, Options, Workspace, offering_open_rtl, workspace
 
 
@@ -23,7 +23,7 @@ def ip_name(config: Config) -> str:
 def export_ip(config: Config | str, part: str, folder: Path, options: Options = DEFAULT_OPTIONS) -> Build:
     """Write the core to `folder` as Vivado IP (ip/) and as plain Verilog (verilog/)."""
     config, part = parse(config), boards.part(part, options.boards)
-    with workspace(folder, options, programs(options)) as space:
+    with workspace(folder, options, programs(options), "ip", ["ip", "verilog", RECORD]) as space:
         core = make_core(space, "ip", config, part, ip_name(config), export="ip")
         assert core.package
         build = dataclasses.replace(core.build, sha256=sha256(*verilog_files(core.verilog)))
@@ -38,7 +38,7 @@ def out_of_context(
     config, part = parse(config), boards.part(part, options.boards)
     if not 1 <= mhz <= 1000:
         raise ValueError(f"the clock must be from 1 to 1000 MHz, not {mhz:g}")
-    with workspace(folder, options, programs(options)) as space:
+    with workspace(folder, options, programs(options), "out-of-context", [RECORD]) as space:
         core = make_core(space, "out-of-context", config, part)
         space.say(f"Vivado: {config} alone on {part} at {mhz:g} MHz")
         settings = {
@@ -78,7 +78,7 @@ def bitstream(
     clock, core_clock = target.clock(mhz), None if core_mhz is None else target.core_clock(core_mhz)
     if options.board_files and not options.board_files.is_dir():
         raise ValueError(f"the board files' folder {options.board_files} does not exist")
-    with workspace(folder, options, programs(options)) as space:
+    with workspace(folder, options, programs(options), "overlay", [f"{STEM}.bit", f"{STEM}.hwh", RECORD]) as space:
         for asked, made in ((mhz, clock), (core_mhz, core_clock)):
             if asked and made and not math.isclose(made, asked, rel_tol=0.005):
                 space.say(f"{target.name} cannot make {asked:g} MHz; building for {made:g} MHz")
@@ -88,7 +88,7 @@ def bitstream(
             "part": target.part,
             "board_part": target.board_part,
             "board_files": options.board_files.resolve() if options.board_files else "",
-            "board_files_setting": space.wording.setting("board_files"),
+            "board_files_setting": space.options.setting("board_files"),
             "ip": core.package,
             "front": config.front,
             "top": config.front_end.top,

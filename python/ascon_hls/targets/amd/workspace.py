@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import re
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from ascon_hls.errors import Error
-from ascon_hls.targets.amd.wording import Wording
 from ascon_hls.toolchain import sources, tools
+from ascon_hls.toolchain.outputs import Outputs
+from ascon_hls.toolchain.tcl import tcl_settings
 from ascon_hls.toolchain.tools import ToolError
 
 RTL_SOURCES = ("vitis", "open")
-_MARKER = ".ascon-hls"
+_WORK = "work"
+_UNFINISHED = ".ascon-hls-unfinished"
 _PRODUCTS = {"vivado": "Vivado", "vitis_hls": "Vitis HLS", "v++": "Vitis", "platforminfo": "Vitis", "bootgen": "Vitis"}
 
 
@@ -40,13 +43,22 @@ class Options:
     progress: Callable[[str], object] | None = None
     csim: bool = True
     boards: Path | None = None  # A file like overlay/boards.toml.
-    wording: Wording = field(default_factory=Wording, compare=False)
+    in_sweep: bool = False
 
     def __post_init__(self) -> None:
         if self.rtl not in RTL_SOURCES:
-            raise ValueError(f"{self.wording.setting('rtl')} must be {' or '.join(RTL_SOURCES)}, not {self.rtl!r}")
+            raise ValueError(f"{self.setting('rtl')} must be {' or '.join(RTL_SOURCES)}, not {self.rtl!r}")
         if self.cosim and self.rtl != "vitis":
-            raise ValueError(f"co-simulation needs {self.wording.setting('rtl', 'vitis')}")
+            raise ValueError(f"co-simulation needs {self.setting('rtl', 'vitis')}")
+
+    def setting(self, name: str, value: str | bool | None = None) -> str:
+        """How a message names a setting: as a space file's key, or as Make's variable and the command's option."""
+        if self.in_sweep:
+            return name if value is None else f"{name} = {json.dumps(value)}"
+        option = f"--{'no-' * (value is False)}{name.replace('_', '-')}"
+        if isinstance(value, str):
+            return f"{name.upper()}={value} ({option} {value})"
+        return f"{name.upper()}{'' if value is None else f'={value:d}'} ({option})"
 
 
 DEFAULT_OPTIONS = Options()
@@ -59,7 +71,7 @@ def offering_open_rtl(options: Options, *, after_vitis: bool = False) -> Iterato
         yield
     except (Error, ValueError) as error:
         if options.rtl == "vitis":
-            offer = f"{options.wording.setting('rtl', 'open')} builds the same core without Vitis HLS"
+            offer = f"{options.setting('rtl', 'open')} builds the same core without Vitis HLS"
             error.args = (f"{error}; {'if the core is the cause, ' if after_vitis else ''}{offer}",)
         raise
 
@@ -88,25 +100,13 @@ def installed_versions(rtl: str = "vitis") -> dict[str, str]:
     return versions
 
 
-def tcl_word(value: object) -> str:
-    """A value as one Tcl word in which nothing is substituted."""
-    text = str(int(value) if isinstance(value, bool) else value)
-    return '"' + re.sub(r'[\\"$\[\]{}]', r"\\\g<0>", text) + '"'
-
-
-def tcl_settings(settings: Mapping[str, object]) -> str:
-    """The text of a settings.tcl."""
-    return "".join(f"set ::setting({name}) {tcl_word(value)}\n" for name, value in settings.items())
-
-
 class Workspace:
-    """Results go in `folder`, and everything else in its work/, which each build starts afresh."""
+    """Results go in the build's folder, and everything else in its work/, which each build starts afresh."""
 
-    def __init__(self, folder: Path, options: Options) -> None:
-        self.folder = folder
+    def __init__(self, results: Outputs, options: Options) -> None:
+        self._results = results
         self.options = options
-        self.wording = options.wording
-        self.work = folder / "work"
+        self.work = results.folder / _WORK
         self.sources = self.work / "sources"
         self._deadline = None if options.timeout is None else time.monotonic() + options.timeout
 
@@ -123,8 +123,8 @@ class Workspace:
         return self.work / name
 
     def see(self, step: str) -> str:
-        """Words that point to a step's log."""
-        return self.wording.see(self.step(step) / "output.log")
+        """Words that point to a step's log. A sweep keeps none."""
+        return "" if self.options.in_sweep else f" (see {self.step(step) / 'output.log'})"
 
     def stage(self, step: str) -> str:
         """The last stage that a step's script began, if it names any."""
@@ -179,43 +179,53 @@ class Workspace:
         return facts
 
     def publish(self, *made: Path) -> None:
-        """Put files or folders among the results. Each appears whole, and none before all are copied."""
-        staging = self.step("publish")
-        for path in made:
-            (shutil.copytree if path.is_dir() else shutil.copyfile)(path, staging / path.name)
-        for path in made:
-            result = self.folder / path.name
-            if result.is_dir():
-                result.rename(staging / f"{path.name}.replaced")
-            (staging / path.name).replace(result)
+        """Make these files and folders the results, in place of the last build's."""
+        files = {file: file.relative_to(path.parent) for path in made for file in (path, *path.rglob("*"))}
+        self._results.replace_all({str(name): file.read_bytes() for file, name in files.items() if file.is_file()})
 
 
 @contextlib.contextmanager
-def workspace(folder: Path, options: Options, programs: Sequence[str]) -> Iterator[Workspace]:
-    """Claim a folder for one build, once it is clear that the programs are there."""
+def workspace(
+    folder: Path, options: Options, programs: Sequence[str], kind: str, results: Sequence[str]
+) -> Iterator[Workspace]:
+    """Claim a folder for one build, once it is clear that the programs are there and that `results` can be written."""
     for name in programs:
         # The movers of an xclbin need Vitis HLS whatever the core's RTL is.
         avoidable = name == "vitis_hls" and "v++" not in programs
         with offering_open_rtl(options) if avoidable else contextlib.nullcontext():
             program(name)
-    folder, out = folder.resolve(), options.wording.setting("out")
+    folder = folder.resolve()
     if odd := re.search(r"[^\w/.,+=@~-]", str(folder), re.ASCII):
-        raise ValueError(f"AMD's tools cannot work in {folder}, as its path holds {odd[0]!r}; change it with {out}")
-    space = Workspace(folder, options)
-    if not (folder / _MARKER).exists():
-        for name in ("work", "ip", "verilog", "firmware"):
-            if (folder / name).exists():
-                raise ValueError(f"{folder / name} is not from an earlier build; choose another folder with {out}")
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / _MARKER).touch()
+        setting = "ASCON_HLS_CACHE" if options.in_sweep else "OUT (-o)"
+        raise ValueError(f"AMD's tools cannot work in {folder}, as its path holds {odd[0]!r}; change it with {setting}")
+    folder.mkdir(parents=True, exist_ok=True)
     try:
-        claim = FileLock(folder / f"{_MARKER}.lock").acquire(timeout=0)
+        claim = FileLock(folder / ".ascon-hls.lock").acquire(timeout=0)
     except Timeout:
         raise BuildError(f"another build is running in {folder}") from None
     with claim:
-        if space.work.exists():
-            shutil.rmtree(space.work)
-        # A copy, so that editing the sources does not reach a build that takes an hour.
-        for name in ("hls", "kernels", "overlay"):
-            shutil.copytree(sources.root() / name, space.sources / name, ignore=shutil.ignore_patterns("standin"))
-        yield space
+        published = Outputs(folder, kind)
+        published.check(*results)
+        with _fresh_work_folder(folder):
+            space = Workspace(published, options)
+            # A copy, so that editing the sources does not reach a build that takes an hour.
+            for name in ("hls", "kernels", "overlay"):
+                shutil.copytree(sources.root() / name, space.sources / name, ignore=shutil.ignore_patterns("standin"))
+            yield space
+
+
+@contextlib.contextmanager
+def _fresh_work_folder(folder: Path) -> Iterator[None]:
+    work, left = folder / _WORK, Outputs(folder, _WORK)
+    # A build that was killed could not list what it left.
+    if not (work / _UNFINISHED).exists():
+        left.check(_WORK)
+    if work.exists():
+        shutil.rmtree(work)
+    work.mkdir()
+    (work / _UNFINISHED).touch()
+    try:
+        yield
+    finally:
+        left.adopt(_WORK)
+        (work / _UNFINISHED).unlink()

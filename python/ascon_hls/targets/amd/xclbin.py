@@ -9,7 +9,7 @@ from pathlib import Path
 from ascon_hls.config import Config, parse
 from ascon_hls.targets.amd import boards, firmware, hls, platforms
 from ascon_hls.targets.amd.core import is_masked, make_core, require_streams
-from ascon_hls.targets.amd.record import STEM, Build, sha256
+from ascon_hls.targets.amd.record import RECORD, STEM, Build, sha256
 from ascon_hls.targets.amd.vivado import with_reports
 from ascon_hls.targets.amd.workspace import (
     BuildError,
@@ -17,9 +17,9 @@ from ascon_hls.targets.amd.workspace import (
     Workspace,
     offering_open_rtl,
     program,
-    tcl_word,
     workspace,
 )
+from ascon_hls.toolchain.tcl import tcl_word
 from ascon_hls.toolchain.tools import ToolError
 
 _STEP = "link"
@@ -44,10 +44,11 @@ def link(
     require_streams(config, "xclbin")
     front = config.front_end
     if xpfm.suffix.lower() != ".xpfm" or not xpfm.is_file():
-        setting = options.wording.setting("platform")
+        setting = options.setting("platform")
         raise ValueError(f"{setting} must be the path of a .xpfm file, and {xpfm} is not one")
     part = boards.part(part, options.boards) if part else None
-    with workspace(folder, options, ["v++", "platforminfo", "vivado", "vitis_hls"]) as space:
+    programs = ["v++", "platforminfo", "vivado", "vitis_hls"]
+    with workspace(folder, options, programs, "xclbin", [f"{STEM}.xclbin", f"firmware/{STEM}", RECORD]) as space:
         platform = platforms.describe(space, xpfm, part)
         clock = platform.clock(mhz)
         core_clock = clock if core_mhz is None else platform.clock(core_mhz)

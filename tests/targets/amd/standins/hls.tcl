@@ -44,6 +44,7 @@ command csynth_design {} {
     }
 
     set interval [expr {[fault ii] ? 2 : [fault undef_ii] ? "undef" : 1}]
+    set has_rams [string match ascon_packet* $top]
     set loops ""
     if {[regexp {_(mm2s|s2mm|keys|descriptors|results)$} $top]} {
         set interval undef
@@ -55,12 +56,12 @@ command csynth_design {} {
         <PerformanceEstimates>
             <SummaryOfTimingAnalysis><EstimatedClockPeriod>4.2</EstimatedClockPeriod></SummaryOfTimingAnalysis>
             <SummaryOfOverallLatency>
-                <Worst-caseLatency>1</Worst-caseLatency><Interval-max>$interval</Interval-max>
+                <Worst-caseLatency>[expr {[fault latency] || $has_rams}]</Worst-caseLatency><Interval-max>$interval</Interval-max>
             </SummaryOfOverallLatency>
             <SummaryOfLoopLatency>$loops</SummaryOfLoopLatency>
         </PerformanceEstimates>
         <AreaEstimates><Resources>
-            <BRAM_18K>0</BRAM_18K><DSP>0</DSP><FF>2000</FF><LUT>9000</LUT>
+            <BRAM_18K>[expr {$has_rams && ![fault no_ram] ? 24 : 0}]</BRAM_18K><DSP>0</DSP><FF>2000</FF><LUT>9000</LUT>
         </Resources></AreaEstimates></profile>"
 }
 

@@ -93,7 +93,8 @@ command ipx::add_bus_interface {} {
 }
 command ipx::get_memory_maps {-of_objects=} {return guessed}
 command ipx::remove_memory_map {}
-foreach name {add_port_map add_memory_map add_address_block} {
+command ipx::get_ports {-of_objects=} {return $operands}
+foreach name {add_port_map add_memory_map add_address_block add_bus_parameter} {
     command ipx::$name {} {join [lreverse $operands] /}
 }
 command ipx::infer_bus_interface {} {lappend ::interfaces [lindex $operands 0]}
