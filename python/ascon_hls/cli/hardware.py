@@ -11,11 +11,11 @@ import click
 
 from ascon_hls.cli import options
 from ascon_hls.config import DEFAULT, parse
-from ascon_hls.toolchain.user_files import expanded
+from ascon_hls.text import user_path
 
 _DEFAULT_BOARD = "kv260"
 _MHZ = options.Amount("MHz", 0, 1e6)
-_PATH = options.Parsed("path", expanded)  # Make passes a ~ on as it is.
+_PATH = options.Parsed("path", user_path)  # Make passes a ~ on as it is.
 
 _config = click.option("--config", default=DEFAULT, help="A preset with optional overrides.")
 _part = click.option("--part", default=_DEFAULT_BOARD, metavar="NAME", help="A part or a board.")

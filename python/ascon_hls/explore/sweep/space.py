@@ -23,7 +23,8 @@ from ascon_hls.spec.parameters import SPECS
 from ascon_hls.targets.amd import boards, search
 from ascon_hls.targets.amd.workspace import RTL_SOURCES
 from ascon_hls.targets.records import SIZES, Backend, Task
-from ascon_hls.toolchain.user_files import expanded, read_toml
+from ascon_hls.text import user_path
+from ascon_hls.toolchain.toml import read_toml
 
 DEFAULT_SPACE = Path(__file__).with_name("default.toml")
 VERSION = 1
@@ -132,7 +133,7 @@ def read(path: Path) -> Space:
 
 def _located(name: str, space_file: Path) -> str:
     """A file or folder that is neither here nor beside the space file may still be on a cluster's workers."""
-    places = (expanded(name).absolute(), space_file.absolute().parent / name)
+    places = (user_path(name).absolute(), space_file.absolute().parent / name)
     return str(next(filter(Path.exists, places), name))
 
 

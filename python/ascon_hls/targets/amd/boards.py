@@ -11,8 +11,9 @@ from pathlib import Path
 import pydantic
 from pydantic import Field
 
+from ascon_hls.text import user_path
 from ascon_hls.toolchain import sources
-from ascon_hls.toolchain.user_files import expanded, read_toml
+from ascon_hls.toolchain.toml import read_toml
 
 MIN_MHZ = 10
 MAX_MHZ = 1000 / 3  # The limit of the processor's AXI ports.
@@ -105,7 +106,7 @@ def all_boards(file: Path | None = None) -> dict[str, Board]:
     """Our boards, with those of `file`, or else of the file that ASCON_HLS_BOARDS names. The user's entry wins."""
     found = _read(sources.root() / "overlay" / "boards.toml")
     if own := file or os.environ.get("ASCON_HLS_BOARDS"):
-        found += _read(expanded(own))
+        found += _read(user_path(own))
     return {each.name: each for each in {_plain(each.name): each for each in found}.values()}
 
 

@@ -15,8 +15,8 @@ from ascon_hls.targets import amd
 from ascon_hls.targets.amd import boards, search
 from ascon_hls.targets.interface import Design, Request, Target
 from ascon_hls.targets.records import Implementation, Leakage, Record, Task
+from ascon_hls.text import user_path
 from ascon_hls.toolchain import cache
-from ascon_hls.toolchain.user_files import expanded
 
 _RUN = "run.json"
 _KEPT = "kept"
@@ -78,7 +78,7 @@ def run_folder(made: Implementation) -> str:
 
 
 def _options(task: Task) -> amd.Options:
-    board_files = expanded(task.board_files) if task.board_files else None
+    board_files = user_path(task.board_files) if task.board_files else None
     return amd.Options(
         rtl=task.rtl,
         allow_leakage=task.allow_leakage,

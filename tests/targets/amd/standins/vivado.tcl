@@ -54,7 +54,7 @@ command get_board_parts {-quiet -latest_file_version} {
         xilinx.com:kv260_som:part0:1.4 xilinx.com:zcu104:part0:1.1 avnet.com:ultra96v2:part0:1.2
         xilinx.com:kr260_som:part0:1.1 xilinx.com:zcu102:part0:3.4 xilinx.com:zcu111:part0:1.4
         realdigital.org:rfsoc4x2:part0:1.0 realdigital.org:aup-zu3-4gb:part0:1.0 realdigital.org:aup-zu3-8gb:part0:1.0
-        tul.com.tw:pynqzu:part0:1.1
+        tul.com.tw:pynqzu:part0:1.1 xilinx.com:zcu106:part0:2.6
     }
     lsearch -all -inline [expr {[fault board_files] ? {} : $known}] [lindex $operands 0]
 }

@@ -1,9 +1,8 @@
-"""Paths and TOML files, as users write them."""
+"""Reads TOML files as users save them, at a bounded cost."""
 
 from __future__ import annotations
 
 import functools
-import os
 import re
 import sys
 from pathlib import Path
@@ -19,11 +18,6 @@ else:
 # The parser's memory grows with the square of a dotted key's length, and each dot can cost it a table.
 MAX_DOTS = 50_000
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){32}""")
-
-
-def expanded(path: str | Path) -> Path:
-    """With a leading ~ replaced as a shell would. Path.expanduser raises if there is no such user."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def read_toml(path: Path, max_bytes: int) -> dict[str, Any]:
