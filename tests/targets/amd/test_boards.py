@@ -47,6 +47,7 @@ def test_an_entry_replaces_ours_and_a_wrong_pll_is_reported(build, tmp_path):
     [
         MINE.encode("utf-8-sig"),
         MINE.encode("utf-16"),
+        MINE.replace("1500", '"1500"').encode(),
         MINE.replace("\n", " \r\n\r\n").encode(),
         MINE.replace("\n", "\r").encode(),
         MINE.replace("pll_mhz", "PLL_MHz").replace('"xczu5ev-sfvc784-1-e"', '" XCZU5EV-SFVC784-1-E "').encode(),

@@ -25,7 +25,7 @@ _DIVISORS = range(1, 64)
 _TOLERANCE = 1.005
 
 
-class Board(pydantic.BaseModel, frozen=True, extra="forbid", strict=True, str_strip_whitespace=True):
+class Board(pydantic.BaseModel, frozen=True, extra="forbid", str_strip_whitespace=True):
     name: str
     part: str
     board_part: str
