@@ -1,42 +1,40 @@
-"""Reads a space file and crosses its parameters into tasks."""
+"""Crosses the parameters of a space file into tasks."""
 
 from __future__ import annotations
 
-import difflib
 import itertools
 import math
-import reprlib
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, get_args
-
-from pydantic import Field, TypeAdapter, ValidationError
+from typing import Any
 
 from ascon_hls import config as configs
 from ascon_hls import targets
 from ascon_hls.config import ConfigError
+from ascon_hls.explore.measure import NO_METER
+from ascon_hls.explore.sweep import space_file
 from ascon_hls.explore.sweep.results import Skipped
 from ascon_hls.leakage import EFFORTS
-from ascon_hls.spec.parameters import SPECS
+from ascon_hls.targets import own
 from ascon_hls.targets.amd import boards, search
-from ascon_hls.targets.amd.workspace import RTL_SOURCES
-from ascon_hls.targets.records import SIZES, Backend, Task
+from ascon_hls.targets.records import SIZES, OwnCore, Task
 from ascon_hls.text import user_path
-from ascon_hls.toolchain.toml import read_toml
 
 DEFAULT_SPACE = Path(__file__).with_name("default.toml")
-VERSION = 1
-MAX_FILE_BYTES = 1 << 18
 MAX_COMBINATIONS = 10_000
 MAX_POINTS = 1_000
-MAX_SIZES = 16
-MAX_MESSAGE_BYTES = 1 << 16
-MAX_SECONDS = 1_000_000
 TIME_LIMITS = {"open": 1800, "vivado": 4 * 3600, "bitstream": 8 * 3600}
 
-Grid = dict[str, list[Any]]
+_CROSSED = ("config", *configs.PARAMETERS, "rtl", "part", "board", "mhz")
+_VENDOR_KEYS = ("rtl", "mhz", "search", "allow_leakage")
+_BACKEND_KEYS = {
+    "open": ("route", "leakage", "target", *targets.file_options()),
+    "vivado": ("part", *_VENDOR_KEYS),
+    "bitstream": ("board", "board_files", *_VENDOR_KEYS),
+}
+
+Grid = dict[str, Any]
 
 
 class SpaceError(ValueError):
@@ -50,79 +48,11 @@ class Space:
     file: Path | None = field(default=None, compare=False)
 
 
-def _among(text: object, choices: Iterable[str], kind: str) -> str:
-    names = list(choices)
-    wanted = unicodedata.normalize("NFKC", str(text)).strip().lower().replace("-", "_")
-    if wanted in names:
-        return wanted
-    nearest = difflib.get_close_matches(wanted, names, n=1, cutoff=0)[0]
-    raise SpaceError(f"unknown {kind} {text!r}; did you mean {nearest}? (Choose from {', '.join(names)}.)")
-
-
-def _reader(kind: Any, expected: str) -> Callable[[object], Any]:
-    adapter = TypeAdapter(kind)
-
-    def read(value: object) -> Any:
-        try:
-            # As text, "2" and 2.0 are the number 2, and true is no number.
-            return adapter.validate_python(value if kind is str else str(value).strip())
-        except ValidationError:
-            raise SpaceError(f"expected {expected}, not {reprlib.repr(value)}") from None
-
-    return read
-
-
-def _number(least: float, most: float) -> Callable[[object], float]:
-    return _reader(Annotated[float, Field(ge=least, le=most)], f"a number from {least:,} to {most:,}")
-
-
-def _whole(least: int, most: int) -> Callable[[object], int]:
-    number, whole = _number(least, most), _reader(int, "a whole number")
-    return lambda value: whole(number(value))
-
-
-def _text(value: object) -> str:
-    return str(_quoted(value).strip())
-
-
-_quoted = _reader(str, "text in quotes")
-
-
-def _effort(value: object) -> str | None:
-    effort = _among(value, (*EFFORTS, "true", "false"), "effort")
-    return {"true": "standard", "false": None}.get(effort, effort)
-
-
-_READERS: dict[str, Callable[[Any], object]] = {
-    "config": lambda value: configs.parse(_text(value)),
-    **{name: _whole(0, 1 << 16) if type(spec.default) is int else spec.read for name, spec in SPECS.items()},
-    **dict.fromkeys(("route", "allow_leakage"), _reader(bool, "true or false")),
-    "target": lambda value: _among(value, targets.selectable(), "target"),
-    **dict.fromkeys(targets.file_options(), _text),
-    "leakage": _effort,
-    "backend": lambda value: _among(value, get_args(Backend), "back end"),
-    "message_bytes": _whole(1, MAX_MESSAGE_BYTES),
-    "time_limit": _number(0.001, MAX_SECONDS),
-    "rtl": lambda value: _among(value, RTL_SOURCES, "RTL source"),
-    "part": lambda value: boards.part(_text(value)),
-    "board": lambda value: boards.board(_text(value)),
-    "board_files": _text,
-    **dict.fromkeys(("mhz", "search"), _number(1, 1000)),
-}
-_CROSSED = ("config", *configs.PARAMETERS, "rtl", "part", "board", "mhz")
-_LISTS = (*_CROSSED, "message_bytes", "search", "target", *targets.file_options())
-_VENDOR_KEYS = ("rtl", "mhz", "search", "allow_leakage")
-_BACKEND_KEYS = {
-    "open": ("route", "leakage", "target", *targets.file_options()),
-    "vivado": ("part", *_VENDOR_KEYS),
-    "bitstream": ("board", "board_files", *_VENDOR_KEYS),
-}
-
-
 def read(path: Path) -> Space:
     """The legal points of a space file, each once, and the combinations that were left out."""
     try:
-        found = _cross(_grids(read_toml(path, MAX_FILE_BYTES)))
+        file = space_file.read(path)
+        found = _cross(_grids(file), _own_cores(file, path))
     except ValueError as error:
         raise SpaceError(f"{path}: {error}") from None
     for task in found.tasks:
@@ -131,65 +61,53 @@ def read(path: Path) -> Space:
     return Space(found.tasks, found.skipped, path)
 
 
-def _located(name: str, space_file: Path) -> str:
+def _located(name: str, space: Path) -> str:
     """A file or folder that is neither here nor beside the space file may still be on a cluster's workers."""
-    places = (user_path(name).absolute(), space_file.absolute().parent / name)
+    places = (user_path(name).absolute(), space.absolute().parent / name)
     return str(next(filter(Path.exists, places), name))
 
 
-def _spelled(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
-    known = list(keys)
-    spelled: dict[str, Any] = {}
-    for name, value in table.items():
-        key = _among(name, known, "key")
-        if key in spelled:
-            raise SpaceError(f"{key} is given twice")
-        spelled[key] = value
-    return spelled
-
-
-def _values(key: str, given: object) -> list[Any]:
-    if isinstance(given, list) and key not in _LISTS:
-        raise SpaceError(f"{key} takes one value; use a [[grid]] for each")
-    if given == []:
-        raise SpaceError(f"{key} has no values")
-    try:
-        return list(dict.fromkeys(map(_READERS[key], given if isinstance(given, list) else [given])))
-    except ValueError as error:
-        raise SpaceError(f"{key}: {error}") from None
-
-
-def _grids(document: dict[str, Any]) -> list[Grid]:
-    """Keys at the top of the file hold for every [[grid]] that does not set them."""
-    top = _spelled(document, [*_READERS, "grid", "version"])
-    if (version := top.pop("version", VERSION)) not in (VERSION, str(VERSION)):
-        raise SpaceError(f"it has version {version!r}, and this release reads version {VERSION}")
-    if not top:
+def _grids(file: space_file.SpaceFile) -> list[Grid]:
+    shared = {key: value for key, value in file.given().items() if key in space_file.Grid.model_fields}
+    if not (shared or file.grid or file.core):
         raise SpaceError("it is empty; give at least one parameter, such as unroll = [1, 2, 4]")
-    tables = top.pop("grid", [{}])
-    tables = tables if isinstance(tables, list) else [tables]
-    if not tables or not all(isinstance(table, dict) for table in tables):
-        raise SpaceError("each grid is a table that starts with the line [[grid]]")
-    shared = {key: _values(key, given) for key, given in top.items()}
+    if not file.grid:
+        only_own = file.core and shared.keys() <= space_file.Measuring.model_fields.keys()
+        return [] if only_own else [_checked(shared)]
     grids = []
-    for number, table in enumerate(tables, 1):
+    for number, table in enumerate(file.grid, 1):
+        given = table.given()
+        overridden = ("mhz", "search") if given.keys() & {"mhz", "search"} else ()
         try:
-            own = {key: _values(key, given) for key, given in _spelled(table, _READERS).items()}
-            overridden = ("mhz", "search") if own.keys() & {"mhz", "search"} else ()
-            grids.append(_checked({key: shared[key] for key in shared if key not in overridden} | own))
+            grids.append(_checked({key: shared[key] for key in shared if key not in overridden} | given))
         except SpaceError as error:
-            raise SpaceError(f"grid {number}: {error}" if table else str(error)) from None
+            raise SpaceError(f"grid {number}: {error}") from None
     return grids
 
 
+def _own_cores(file: space_file.SpaceFile, path: Path) -> list[Task]:
+    tasks: dict[str, Task] = {}
+    for number, table in enumerate(file.core, 1):
+        given = file.given() | table.given()
+        stated = {key: value for key, value in table.given().items() if key in OwnCore.model_fields}
+        core = OwnCore(**stated | {"verilog": _located(table.verilog, path)})
+        settings = _settings({key: given[key] for key in space_file.Measuring.model_fields if key in given})
+        task = Task(core=core, config=table.name or table.top, **settings)
+        try:
+            own.top(core)
+        except ValueError as error:
+            raise SpaceError(f"core {number}: {error}") from None
+        if tasks.setdefault(task.name, task) is not task:
+            raise SpaceError(f"core {number}: another core is called {task.config} too; give each a name")
+    return list(tasks.values())
+
+
 def _checked(grid: Grid) -> Grid:
-    backend = grid.setdefault("backend", ["open"])[0]
+    backend = grid.get("backend", "open")
     for key in grid:
         takers = [name for name, keys in _BACKEND_KEYS.items() if key in keys]
         if takers and backend not in takers:
             raise SpaceError(f"{key} needs backend = {' or '.join(map(repr, takers))}, not {backend!r}")
-    if len(grid.get("message_bytes", [])) > MAX_SIZES:
-        raise SpaceError(f"message_bytes may list at most {MAX_SIZES} sizes")
     if backend == "open":
         return grid
     target = _BACKEND_KEYS[backend][0]
@@ -202,11 +120,11 @@ def _checked(grid: Grid) -> Grid:
     return grid
 
 
-def _cross(grids: list[Grid]) -> Space:
+def _cross(grids: list[Grid], own_cores: list[Task]) -> Space:
     count = sum(math.prod(len(grid[key]) for key in _CROSSED if key in grid) for grid in grids)
     if count > MAX_COMBINATIONS:
         raise SpaceError(f"it has {count:,} combinations, and the limit is {MAX_COMBINATIONS:,}")
-    tasks: dict[str, Task] = {}
+    tasks = {task.name: task for task in own_cores}
     skipped: dict[str, Skipped] = {}
     for found in itertools.chain.from_iterable(map(_combinations, grids)):
         if isinstance(found, Skipped):
@@ -222,18 +140,21 @@ def _cross(grids: list[Grid]) -> Space:
     return Space(list(tasks.values()), list(skipped.values()))
 
 
-def _combinations(grid: Grid) -> Iterator[Task | Skipped]:
-    crossed = [key for key in _CROSSED if key in grid]
-    settings = {key: values[0] for key, values in grid.items() if key not in _LISTS}
-    settings["target"] = grid.get("target", ())
+def _settings(grid: Grid) -> dict[str, Any]:
+    """The fields of a task that all points of a grid share."""
+    settings = {key: value for key, value in grid.items() if key not in _CROSSED}
     settings["files"] = {}
     for option in targets.file_options():
-        settings["files"] |= targets.file_keys(option, grid.get(option, ()))
-    asked = Task(config="compact", **settings).targets
-    targets.check(asked, settings["files"])
-    limits = (TIME_LIMITS[settings["backend"]], *(targets.TARGETS[name].seconds for name in asked))
-    settings.setdefault("time_limit", max(limits))
+        settings["files"] |= targets.file_keys(option, settings.pop(option, ()))
     settings["message_bytes"] = sorted({*SIZES, *grid.get("message_bytes", ())})
+    task = Task(config="compact", **settings)
+    targets.check(task.targets, task.files)
+    limits = (TIME_LIMITS[task.backend], *(targets.TARGETS[name].seconds for name in task.targets))
+    return {"time_limit": max(limits), **settings}
+
+
+def _combinations(grid: Grid) -> Iterator[Task | Skipped]:
+    crossed, settings = [key for key in _CROSSED if key in grid], _settings(grid)
     for values in itertools.product(*(grid[key] for key in crossed)):
         chosen = dict(zip(crossed, values, strict=True))
         base = chosen.pop("config", configs.PRESETS["compact"])
@@ -245,11 +166,14 @@ def _combinations(grid: Grid) -> Iterator[Task | Skipped]:
             yield Skipped(parameters=",".join([str(base), *words]), reason=str(error))
             continue
         board = chosen.pop("board", None)
-        if settings["backend"] != "open":
+        if settings.get("backend", "open") != "open":
             chosen.setdefault("rtl", config.front_end.default_rtl)
-        task = Task.model_validate({"config": str(config), "search": grid.get("search"), **settings, **chosen})
+        task = Task.model_validate({"config": str(config), **settings, **chosen})
         task.leakage = task.leakage if config.shares > 1 else None
-        yield _on_board(task, board) if board else task
+        if reason := targets.refusal(task.targets, config.front_end):
+            yield Skipped(parameters=str(config), reason=reason)
+        else:
+            yield _on_board(task, board) if board else task
 
 
 def _on_board(task: Task, board: boards.Board) -> Task:
@@ -280,4 +204,7 @@ def describe(task: Task) -> str:
     if task.clocks:
         clock = " to ".join(f"{mhz:g}" for mhz in task.clocks)
         steps += [str(task.board or task.part), f"rtl={task.rtl}", f"{clock} MHz"]
-    return f"{task.config}  ({', '.join(steps)})"
+    line = f"{task.config}  ({', '.join(steps)})"
+    if task.core:
+        return f"{line}: your own core, from {task.core.verilog}"
+    return line if configs.parse(task.config).front_end.meter else f"{line}: no clocks are counted, since {NO_METER}"
