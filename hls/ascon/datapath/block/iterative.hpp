@@ -60,14 +60,9 @@ struct Iterative {
         const bool take = offered && takes(control, command);
         next.injection = Injection{};
         next.late = Late{};
-        if (take) {
-            Operands early = operands(command, data.key);
-            early.late_key = stores_key;
-            next.injection = injection(command, early);
-            next.key = next_key(data.key, command);
-            if (stores_key) prepare_late_terms(command, next);
-            if (!stores_key && Unroll == 1) replace_through_reset(command, next);
-        }
+        if (take && stores_key) prepare_with_late_terms(data, command, next);
+        if (take && !stores_key) prepare(command, next);
+        if (stores_key) replace_state_and_key(data, command, take, next);
         next_control = pace<Unroll, 1>(control, take, command);
         return round_based_result(control.done, permuted, due);
     }
@@ -79,13 +74,13 @@ struct Iterative {
     }
 
 private:
-    // A single round maps well enough by itself, and a boundary would hide its depth and so cost clock.
     static State round_of(const State& s, uint8_t constant) {
-        if (Unroll == 1) return round(s, constant);
+        if (Unroll == 1 && !stores_key) return round(s, constant);
         return layered_round(s, constant);
     }
 
-    // What the last clock of a permutation makes of a state of zeros.
+    // A load needs no mask behind the round: the reset pins clear the state a clock early, and the addend
+    // cancels this, which is what the rounds then make of it.
     static State rounds_of_zero() {
         State s{};
         for (unsigned i = 0; i < Unroll; ++i) {
@@ -95,9 +90,9 @@ private:
         return s;
     }
 
-    // Replaces the whole state without a mask behind the round: the reset pins clear the state a clock early,
-    // and the addend cancels what the round makes of zero.
-    static void replace_through_reset(const Command& command, Data& next) {
+    static void prepare(const Command& command, Data& next) {
+        next.injection = injection(command, operands(command, Key{}));
+        if (Unroll != 1) return;  // The constant is too dense to pay.
         Command rate_only = command;
         rate_only.load = rate_only.wipe = false;
         next.injection.replaced = replaced(rate_only);
@@ -106,23 +101,43 @@ private:
         if (clears) next.state = State{};
     }
 
-    // The same for the three rows that have no mask anyway. Their constant is a late term too, except in
-    // row 4, whose LUTs are full.
-    static void prepare_late_terms(const Command& command, Data& next) {
-        next.late = {command.load, command.add_key_at_end};
+    // The rate has a mask anyway, so only rows 2 to 4 need the constant. It is a late term where it is dense
+    // and the row's LUTs have an input to spare.
+    static State late_constant() {
+        const State zeros = rounds_of_zero();
+        return {{0, 0, zeros.x[2], Unroll == 1 ? 0 : zeros.x[3], 0}};
+    }
+
+    static void prepare_with_late_terms(const Data& data, const Command& command, Data& next) {
+        Operands early = operands(command, data.key);
+        early.late_key = true;
+        State early_constant = rounds_of_zero() ^ late_constant();
+        early_constant.x[0] = early_constant.x[1] = 0;
+        next.injection = injection(command, early);
         next.injection.replaced.all = false;
-        next.injection.addend.x[4] ^= command.load ? rounds_of_zero().x[4] : 0;
-        const bool clears = command.load || command.wipe;
-        if (clears) next.state = State{};
-        // Every load adds the key register, and a reset may have left a key in it.
-        if (command.load && !command.load_key) next.key = Key{};
+        next.injection.addend = next.injection.addend ^ when(command.load, early_constant);
+        next.late = {command.load, command.add_key_at_end};
     }
 
     static State late_addend(const Data& data) {
-        const State zeros = rounds_of_zero();
         const uint64_t k1 = data.key.tail.word[1];
-        return when(data.late.load, {{0, 0, zeros.x[2] ^ k1, zeros.x[3], 0}}) ^
+        return when(data.late.load, late_constant() ^ State{{0, 0, k1, 0, 0}}) ^
                when(data.late.add_key_at_end, {{0, 0, 0, 0, k1}});
+    }
+
+    // Hundreds of pins hang on each of these three signals. The boundaries keep the mapper from chaining
+    // them.
+    static void replace_state_and_key(const Data& data, const Command& command, bool take, Data& next) {
+        bool clears_state = take && (command.load || command.wipe);
+        // Every load adds the key register, and a reset may have left a key in it.
+        bool clears_key = take && (command.wipe || (command.load && !command.load_key));
+        bool loads_key = take && command.store_key;
+#pragma ascon_hls boundary variable = clears_state
+#pragma ascon_hls boundary variable = clears_key
+#pragma ascon_hls boundary variable = loads_key
+        if (clears_state) next.state = State{};
+        if (loads_key) next.key = shift_in(data.key, words_of(command));
+        if (clears_key) next.key = Key{};
     }
 };
 
