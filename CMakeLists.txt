@@ -29,4 +29,5 @@ foreach(preset IN LISTS presets)
 endforeach()
 
 install(DIRECTORY hls kernels overlay DESTINATION ascon_hls/sources PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY docs/results DESTINATION ascon_hls/sources/docs FILES_MATCHING PATTERN *.json)
 install(DIRECTORY host/model DESTINATION ascon_hls/sources/host)

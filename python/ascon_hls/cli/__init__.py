@@ -22,6 +22,7 @@ _MODULES = {
     "hash": "checksums",
     "kat": "kat",
     "bench": "bench",
+    "choose": "choose",
     "rtl": "flow",
     "synth": "flow",
     "leakage": "leakage",

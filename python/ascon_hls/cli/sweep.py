@@ -27,6 +27,9 @@ def _size(text: str) -> int | str:
     return text.lower() if text.lower() in ("long", "mix") else int(options.Count(1, 1 << 40).convert(text, None, None))
 
 
+MESSAGE_SIZE = options.Parsed("size", _size)
+
+
 @options.command("sweep")
 @click.argument("space", required=False, type=options.PATH, metavar="[SPACE.toml]")
 @click.option("-o", "--output", type=options.PATH, metavar="DIR", help="Where results are kept and resumed from.")
@@ -93,9 +96,7 @@ def _sweep(
 @click.option("--no-software", is_flag=True, help="Do not time pyascon and AES-GCM.")
 @click.option("--max-luts", type=options.Count(1, 10**9), metavar="N", help="The budget for the core.")
 @click.option("--max-area", type=options.Parsed("area", _area), help="The same in any unit, such as 6.5kGE.")
-@click.option(
-    "--message-bytes", type=options.Parsed("size", _size), help="A measured size, long or mix.  [default: 1536]"
-)
+@click.option("--message-bytes", type=MESSAGE_SIZE, help="A measured size, long or mix.  [default: 1536]")
 @click.option("--order", type=options.Count(0, MAX_ORDER), metavar="D", help="The least masking order.")
 @click.option("--operation", type=options.choice("aead", "hash"), help="[default: aead]")
 @click.option("--single", is_flag=True, default=None, help="One message at a time, not batches.")
