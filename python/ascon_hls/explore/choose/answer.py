@@ -155,7 +155,7 @@ def _cautions(trial: Trial) -> Iterator[str]:
 def _command(trial: Trial) -> str:
     task, config = trial.core.point["task"], ["--config", trial.core.name]
     if task.get("board"):
-        words = ["overlay", *config, "--rtl", task["rtl"], "--board", task["board"], "--mhz", f"{trial.mhz:.4g}"]
+        words = ["overlay", *config, "--rtl", task["rtl"], "--board", task["board"], "--freq", f"{trial.mhz:.4g}"]
     elif task.get("part"):
         words = ["ip", *config, "--rtl", task["rtl"], "--part", task["part"]]
     else:

@@ -103,7 +103,8 @@ def _of(points: Iterable[Json], file: str) -> Iterator[Candidate]:
 def published_points(folder: Path | None = None) -> dict[str, list[Json]]:
     """By file. Any subject of the benchmarks may store points beside its other figures."""
     files = sorted((folder or sources.root() / "docs" / "results").glob("*.json"))
-    return {file.name: json.loads(file.read_bytes()).get("points", []) for file in files}
+    stored = {file.name: json.loads(file.read_bytes()) for file in files}
+    return {name: document["points"] for name, document in stored.items() if "points" in document}
 
 
 def published() -> list[Candidate]:

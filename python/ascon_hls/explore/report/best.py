@@ -95,7 +95,8 @@ def best_point(folder: str | os.PathLike[str], **question: Any) -> Choice:
 
 
 def _answer(group: Group, question: Question) -> Answer:
-    able = [(entry, load) for entry in group.entries if (load := question.load(entry)) and _protects(entry, question)]
+    ours = (entry for entry in group.entries if not entry.is_own)
+    able = [(entry, load) for entry in ours if (load := question.load(entry)) and _protects(entry, question)]
     if (budget := question.budget(group)) is None:
         return Answer(
             group, None, [f"Area here is in {group.area_unit}; give a budget in that unit with --max-area."], []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import html
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,7 +54,9 @@ def summary(report: Report) -> str:
     statuses = [point.status for point in study.points]
     counts = {"failed": statuses.count("failed"), "pending": statuses.count("pending"), "skipped": len(study.skipped)}
     counts["runs not plotted"] = len(study.unplaced)
-    text = f"Points measured: {statuses.count('ok')}, each after giving its known answers in RTL simulation."
+    text = f"Points measured: {statuses.count('ok')}."
+    if checked := sum(point.status == "ok" and bool(point.known_answers) for point in study.points):
+        text += f" {'All' if checked == statuses.count('ok') else checked} gave their known answers in RTL simulation."
     text += "".join(f" {name.capitalize()}: {count}." for name, count in counts.items() if count)
     if not any(run.made for run in report.boards):
         text += " No figure here comes from a board."
@@ -101,15 +104,20 @@ def _markdown_block(block: Block, pictures: str) -> str:
         code = f"{fence}\n{block.text.rstrip()}\n{fence}"
         summary = html.escape(" ".join((block.summary or "").split()))
         return f"<details><summary>{summary}</summary>\n\n{code}\n\n</details>" if summary else code
-    body = block.markdown() if isinstance(block, Table) else f"![{block.description}]({pictures}{block.name}.svg)"
-    return f"{body}\n\n*Source.* {markdown_text(block.source)}"
+    return block.markdown() if isinstance(block, Table) else f"![{block.description}]({pictures}{block.name}.svg)"
 
 
 def markdown(sections: Sequence[Section], pictures: str = "") -> str:
-    """The sections, whose pictures are under the prefix `pictures`."""
+    """The sections, whose pictures are under the prefix `pictures`. Figures in a row share their source note."""
     parts = []
     for section in sections:
-        parts += [f"## {section.title}", *(_markdown_block(block, pictures) for block in section.blocks)]
+        parts.append(f"## {section.title}")
+        figures = [block for block in section.blocks if isinstance(block, Picture | Table)]
+        repeated = {id(first) for first, second in itertools.pairwise(figures) if first.source == second.source}
+        for block in section.blocks:
+            parts.append(_markdown_block(block, pictures))
+            if isinstance(block, Picture | Table) and id(block) not in repeated:
+                parts.append(f"*Source.* {markdown_text(block.source)}")
     return "\n\n".join(parts) + "\n"
 
 

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from ascon_hls.config import Config
-from ascon_hls.explore.report import peers, plots, published
+from ascon_hls.explore.report import peers, plots, published, ranking
 from ascon_hls.explore.report.document import Block, Picture, Section, Subheading
 from ascon_hls.explore.report.plots import Other, Panel, Series
 from ascon_hls.explore.report.study import SUSTAINED_BYTES, Entry, Group, Study, efficiency, pareto, ratio, size_name
@@ -20,12 +20,22 @@ _MOST_BARS = 30
 
 
 def simulation(entries: Sequence[Entry]) -> str:
-    return f"RTL simulation ({', '.join(sorted({str(entry.point.simulator) for entry in entries}))})"
+    return f"RTL simulation ({', '.join(sorted({entry.point.simulator or '' for entry in entries} - {''})) or 'none'})"
 
 
 def _source(group: Group) -> str:
     clock = " Mbit/s is those clocks at the clock shown, without the host." if group.clocked else ""
-    notes = "".join(f" {entry.name}: {entry.made.note}." for entry in group.entries if entry.made.note)
+    noted: dict[str, list[str]] = {}
+    for entry in group.entries:
+        if entry.made.note:
+            noted.setdefault(entry.made.note, []).append(entry.name)
+    notes = "".join(f" {' and '.join(names)}: {note}." for note, names in noted.items())
+    if any(entry.is_own for entry in group.entries):
+        notes += " Your own cores were mapped here, but their clocks per block are yours: nothing simulated them."
+    if _designs_of(group):
+        notes += " Grey marks are their authors' figures, in other processes."
+    elif group.clocked and peers_of(group):
+        notes += " The other cores were routed with one seed, and their LUT4s are derived from their ratio."
     if any(entry.made.brams for entry in group.entries):
         notes += f" BRAMs are blocks of {group.target.block_ram_kbits} Kbit, and are not part of the {group.area_unit}."
     energy = f" {group.target.energy_method}" if group.target.energy_method else ""
@@ -58,39 +68,63 @@ def area(study: Study) -> Section:
     ]
     for number, group in enumerate(study.groups, 1):
         blocks += group_blocks(group, f"-{number}" if number > 1 else "")
-    return Section("Throughput against area", blocks)
+    return Section("Throughput per area", blocks)
+
+
+def peers_of(group: Group) -> list[peers.Peer]:
+    """Other cores stand only beside the figures of the tool that measured them."""
+    if group.operation != "aead":
+        return []
+    if group.tool.startswith(peers.ROUTER):
+        return [peer for peer in peers.PEERS if peer.routed]
+    return list(peers.PEERS) if group.tool == peers.TOOL else []
+
+
+def pictures(group: Group, suffix: str = "") -> Iterator[Picture]:
+    """Throughput over area, throughput against area, and energy, with the other designs that belong beside them."""
+    others, designs, source = peers_of(group), _designs_of(group), _source(group)
+    marks = [
+        Other(
+            p.label, *(p.routed if group.clocked and p.routed else (p.luts, p.bits_per_clock)), "other cores", p.order
+        )
+        for p in others
+    ]
+    marks += [Other(d.label, d.kge, d.mbit_per_s, d.paper.legend, d.order) for d in designs]
+    if group.rates() and len(group.rates()) + len(marks) > 1:
+        if group.entries[0].luts:
+            unit = ratio(group.area_unit, clocked=group.clocked)[0]
+            yield Picture(f"efficiency{suffix}", f"Cores ranked by {unit}", ranking.figure(group, others), source)
+        figure = plots.throughput_area(group, marks, limit=bool(others) and not group.clocked)
+        yield Picture(f"throughput-area{suffix}", f"Throughput against {group.area_unit}", figure, source)
+    if sum(bool(entry.made.pj_per_bit) for entry in group.entries) > (0 if designs else 1):
+        figure = plots.energy_area(group, [Other(d.label, d.kge, d.pj_per_bit, d.paper.legend) for d in designs])
+        yield Picture(f"energy-area{suffix}", f"Energy against {group.area_unit}", figure, source)
+
+
+def _designs_of(group: Group) -> Sequence[published.Design]:
+    return published.DESIGNS if group.operation == "aead" and group.target.name == published.TARGET else ()
+
+
+def area_table(group: Group, suffix: str = "") -> Table:
+    return Table.of(f"points{suffix}", _area_rows(group), _source(group))
 
 
 def group_blocks(group: Group, suffix: str = "") -> Iterator[Block]:
-    """One group's plots and table, with the other people's designs that belong beside them."""
-    aead = group.operation == "aead"
-    others = peers.PEERS if aead and group.tool == peers.TOOL else ()
-    designs = published.DESIGNS if aead and group.target.name == published.TARGET else ()
-    theirs = " Grey marks are their authors' figures, in other processes." * bool(designs)
+    """One group's plots and table, and the table of the other people's designs in them."""
     yield Subheading(group.title)
     if group.target.caveat:
         yield group.target.caveat
-    if len(group.rates()) + len(others) + len(designs) > 1:
-        marks = [Other(design.label, design.kge, design.mbit_per_s, design.paper.legend) for design in designs]
-        figure, unnamed = plots.throughput_area(group, others, marks)
-        source = _source(group) + theirs + (f" Points with no room for a label: {unnamed}." if unnamed else "")
-        description = f"Throughput against {group.area_unit}, with the Pareto front"
-        yield Picture(f"throughput-area{suffix}", description, figure, source)
-    if sum(bool(entry.made.pj_per_bit) for entry in group.entries) > (0 if designs else 1):
-        marks = [Other(design.label, design.kge, design.pj_per_bit, design.paper.legend) for design in designs]
-        description = f"Energy against {group.area_unit}"
-        yield Picture(f"energy-area{suffix}", description, plots.energy_area(group, marks), _source(group) + theirs)
-    yield Table.of(f"points{suffix}", _area_rows(group), _source(group))
-    if others:
-        yield from (Subheading("Other cores"), _peer_table())
-    if designs:
+    yield from (*pictures(group, suffix), area_table(group, suffix))
+    if peers_of(group) and not group.clocked:
+        yield from (Subheading("Other cores"), peer_table())
+    if _designs_of(group):
         yield from (Subheading("Published designs"), published.table())
 
 
 def _area_rows(group: Group) -> Iterator[dict[str, Cell]]:
     front = {entry.name for entry, _ in pareto(group.rates())}
     operation = group.operation
-    variants = {load.variant for entry in group.entries if (load := entry.sustained(operation))}
+    variants = {load.variant for entry in group.entries if not entry.is_own and (load := entry.sustained(operation))}
     per_area, scale = ratio(group.area_unit, clocked=group.clocked)
     has_overlay = any(entry.made.overlay_luts for entry in group.entries)
     for entry in group.entries:
@@ -115,7 +149,7 @@ def _area_rows(group: Group) -> Iterator[dict[str, Cell]]:
         }
 
 
-def _peer_table() -> Table:
+def peer_table() -> Table:
     rows: Iterator[dict[str, Cell]] = (
         {
             "Core": peer.label,
@@ -131,18 +165,17 @@ def _peer_table() -> Table:
         for peer in peers.PEERS
     )
     source = (
-        "Register-level designs at these commits, recorded once with the same Yosys and nextpnr commands; the sweep "
-        "does not run them again. Each was routed with seed 1 only. "
-        "r is rounds per clock and d the masking order. Ascon-128 has two thirds of "
-        "AEAD128's rate. Other cores exist that were not measured. The limit in the plot is a bare round: "
-        "640 LUTs for 16 bits per clock."
+        "Register-level designs at these commits, recorded once with the same Yosys and nextpnr commands. They were "
+        "measured as they ship, with no module boundaries, and routed with seed 1 only. r is rounds per clock and d "
+        "the masking order. Ascon-128 has two thirds of AEAD128's rate. Other cores exist that were not measured. "
+        "The limit in the plots is a bare round: 640 LUTs for 16 bits per clock."
     )
     return Table.of("peers", rows, source)
 
 
 def _measured(study: Study) -> list[Entry]:
     """Each configuration once for each source of its RTL, which is all that its clocks depend on."""
-    entries = (entry for group in reversed(study.groups) for entry in group.entries)
+    entries = (entry for group in reversed(study.groups) for entry in group.entries if not entry.is_own)
     return sorted(
         {(e.name, e.point.task.rtl): e for e in entries}.values(),
         key=lambda e: (e.point.task.rtl, e.made.area_unit, e.area),
@@ -195,14 +228,15 @@ def _size_panels(entries: Sequence[Entry], operation: Operation) -> list[Panel]:
     ]
 
 
-def message_size(study: Study) -> Section:
+def message_size(study: Study) -> Section | None:
     entries, sizes, operation = _measured(study), study.sizes(), study.groups[0].operation
+    if not any(entry.sustained(operation) for entry in entries):
+        return None
     parts = _size_panels([entry for entry in entries if entry.sustained(operation)], operation)
     source = (
         f"{simulation(entries)}, through the Python API, framing included and with no associated data. A batch is "
         "one call with 256 messages, and the mix is 1,200 packets of 64, 576 and 1,500 bytes in the ratio 7:4:1. "
-        "A long message has 64 KiB. Slow work gets fewer messages or a shorter long one. "
-        "Configurations within 5% of each other take turns along one line."
+        "A long message has 64 KiB. Slow cores get less work. Cores within 5% of each other share a line."
         f"{_packet_method(entries)}"
     )
     figure = plots.by_size(parts, f"{operation.upper()} payload, bit/clock", size_ticks(sizes))
@@ -211,8 +245,7 @@ def message_size(study: Study) -> Section:
     for kind, title in operations:
         rows = [_size_row(entry, kind, sizes) for entry in entries if entry.sustained(kind)]
         if rows:
-            table = Table.of(f"sizes-{kind}", rows, f"{simulation(entries)}. In bit/clock unless stated.")
-            blocks += [Subheading(f"{title}, in bit/clock"), table]
+            blocks += [Subheading(f"{title}, in bit/clock"), Table.of(f"sizes-{kind}", rows, source)]
     return Section("Throughput against message size", blocks)
 
 
@@ -247,6 +280,8 @@ def masking_table(group: Group, entries: Sequence[Entry]) -> Table:
             "Order": entry.config.order,
             group.area_unit: entry.area,
             "LUTs without generator": bare,
+            "Flip-flops": entry.made.flip_flops,
+            "Levels": entry.made.levels,
             "Clocks per block": clocks_per_block(entry, "aead"),
             ratio(group.area_unit)[0]: efficiency(load, entry.area, group.area_unit),
             "The same without generator": efficiency(load, bare),
@@ -292,16 +327,17 @@ def gadget_table(group: Group) -> Table:
 
 def masking(study: Study) -> Section | None:
     group = max(study.groups, key=lambda group: sum(entry.config.shares > 1 for entry in group.entries))
-    masked = sorted((e for e in group.entries if e.config.shares > 1), key=lambda entry: entry.config.order)
+    masked = sorted(
+        (e for e in group.entries if e.config.shares > 1 and not e.is_own), key=lambda entry: entry.config.order
+    )
     if not masked:
         return None
-    plain = [entry for entry in group.entries if entry.config == Config()]
+    plain = filter(None, [group.find(Config())])
     single = [entry for entry in masked if entry.config.interleave == 1] or masked  # One message cannot fill a ring.
     shown = single[:: math.ceil(len(single) / _MOST_BARS)]
     figure = plots.masking([*plain, *shown], group.area_unit)
-    source = f"Area: {group.source}. Clocks: {simulation(masked)}, for one long message."
-    blocks: list[Block] = [Picture("masking", "The cost of masking by order", figure, source)]
-    blocks.append(masking_table(group, masked))
+    table = masking_table(group, masked)
+    blocks: list[Block] = [Picture("masking", "The cost of masking by order", figure, table.source), table]
     if (gadgets := gadget_table(group)).rows:
         blocks += [Subheading("The reconfigurable gadget against a separate plain datapath"), gadgets]
     return Section("The cost of masking", blocks)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy
 import textalloc
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -22,8 +24,10 @@ class Label:
     bold: bool = False
 
 
-def place(axes: Axes, labels: Sequence[Label], markers: Sequence[tuple[float, float]], lines: Sequence[Line2D]) -> int:
-    """Draw the labels, earlier ones first, and return how many found no room. The axes must have their final size."""
+def place(axes: Axes, labels: Sequence[Label], markers: Sequence[tuple[float, float]], lines: Sequence[Line2D]) -> None:
+    """Draw the labels that find room, earlier ones first. The axes must have their final size."""
+    # The lines go in as straight pieces, since the placer does not follow a line round its corners.
+    pieces = [pair for line in lines for pair in itertools.pairwise(zip(*numpy.asarray(line.get_data()), strict=True))]
     colors = [label.color for label in labels]
     allocate = functools.partial(
         textalloc.allocate,
@@ -33,8 +37,8 @@ def place(axes: Axes, labels: Sequence[Label], markers: Sequence[tuple[float, fl
         [label.text for label in labels],
         x_scatter=[x for x, _ in markers],
         y_scatter=[y for _, y in markers],
-        x_lines=[line.get_xdata() for line in lines] or None,
-        y_lines=[line.get_ydata() for line in lines] or None,
+        x_lines=[[start[0], end[0]] for start, end in pieces] or None,
+        y_lines=[[start[1], end[1]] for start, end in pieces] or None,
         textsize=FONT_SIZE,
         fontweight=["bold" if label.bold else "normal" for label in labels],
         textcolor=colors,
@@ -51,5 +55,4 @@ def place(axes: Axes, labels: Sequence[Label], markers: Sequence[tuple[float, fl
         # A leader line through another label is better than a point without a name.
         for artist in filter(None, (*texts, *leaders)):
             artist.remove()
-        positions, *_ = allocate()
-    return int(positions.count(None))
+        allocate()

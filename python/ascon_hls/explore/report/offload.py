@@ -35,7 +35,7 @@ def _accelerators(study: Study, chosen: Sequence[Entry]) -> list[Entry]:
     """The designer's answer and a few presets, or failing those the fastest point."""
     group = study.groups[0]
     usual = [entry for name in _USUAL for entry in group.entries if entry.name == name]
-    fastest = [entry for entry, _ in sorted(group.rates(), key=lambda pair: pair[1])[-1:]]
+    fastest = [entry for entry, _ in sorted(group.rates(), key=lambda pair: pair[1]) if not entry.is_own][-1:]
     entries = {entry.name: entry for entry in [*chosen[:1], *(usual or fastest)]}
     return [entry for entry in entries.values() if entry.sustained("aead")]
 
@@ -102,7 +102,7 @@ def beside_software(
     )
     blocks: list[Block] = [
         Picture("software", "Software beside the accelerator", figure, source),
-        Table.of("software", rows, "As for the plot."),
+        Table.of("software", rows, source),
     ]
     if timed and (pays := Table.of("break-even", _break_even(entries, timed, mhz), _PAYS_SOURCE)).rows:
         blocks += [Subheading("Where offloading pays"), _PAYS, pays]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 TOOL = "Yosys 0.70 synth_xilinx -family xcup"
+ROUTER = "Yosys 0.70 synth_ecp5, nextpnr-ecp5 0.11"
 #: A round maps to 640 LUTs and moves 16 bits of AEAD128, so this many bit/clock per 1000 LUTs is all there is.
 LIMIT = 25
 #: Ascon-128 takes 64 bits per 6 rounds, and AEAD128 takes 128 per 8.
@@ -31,6 +32,13 @@ class Peer:
     @property
     def efficiency(self) -> float:
         return 1000 * self.bits_per_clock / self.luts
+
+    @property
+    def routed(self) -> tuple[float, float] | None:
+        """LUT4s and Mbit/s on the ECP5. Only their ratio was recorded, so the first is good to a hundredth."""
+        if self.ecp5_mhz and self.mbit_per_s_per_lut4:
+            return (rate := self.ecp5_mhz * self.bits_per_clock) / self.mbit_per_s_per_lut4, rate
+        return None
 
 
 _LWC = "v1.2 128a, 32-bit LWC API"

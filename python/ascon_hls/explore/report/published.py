@@ -30,6 +30,10 @@ class Design:
     pj_per_bit: float
     clocks_per_round: float | None = None
 
+    @property
+    def order(self) -> int:
+        return int(self.label.startswith("threshold"))
+
 
 GROSS = Paper(
     "Gross et al.",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +16,7 @@ from ascon_hls.targets.interface import Target
 from ascon_hls.targets.records import Implementation
 
 SUSTAINED_BYTES = 1536
+_MOST_FEATURED = 10
 
 
 def ratio(area_unit: str, *, clocked: bool = False) -> tuple[str, int]:
@@ -48,11 +50,18 @@ class Entry:
 
     @property
     def name(self) -> str:
-        return self.point.task.config
+        return self.point.task.config + " (your figures)" * self.is_own
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is a user's own core, whose clocks are stated and not counted."""
+        return self.point.task.core is not None
 
     @property
     def label(self) -> str:
         """A short name for plots."""
+        if self.is_own:
+            return self.name
         return self.name.removeprefix("compact,").replace("=true", "")
 
     @property
@@ -97,8 +106,6 @@ class Group:
     def area_unit(self) -> str:
         return self.entries[0].made.area_unit
 
-    lut_name = area_unit
-
     @property
     def title(self) -> str:
         return f"{self.part}, {self.target.stage_titles.get(self.stage, self.stage)}"
@@ -114,7 +121,7 @@ class Group:
         return "aead" if any(entry.sustained("aead") for entry in self.entries) else "hash"
 
     def find(self, config: Config) -> Entry | None:
-        return next((entry for entry in self.entries if entry.config == config), None)
+        return next((entry for entry in self.entries if entry.config == config and not entry.is_own), None)
 
     def rates(self) -> list[tuple[Entry, float]]:
         """Each point's sustained rate."""
@@ -129,6 +136,24 @@ def pareto(rates: Iterable[tuple[Entry, float]]) -> list[tuple[Entry, float]]:
         if not front or rate > front[-1][1]:
             front.append((entry, rate))
     return front
+
+
+def featured(rates: Sequence[tuple[Entry, float]]) -> list[tuple[Entry, float]]:
+    """The points that a picture names: all of a few, or else presets, a user's cores and the leaders."""
+    if len(rates) <= _MOST_FEATURED:
+        return list(rates)
+    chosen = [pair for pair in rates if pair[0].is_preset or pair[0].is_own]
+    leaders = sorted(rates, key=lambda pair: -pair[1] / pair[0].area)
+    if len(chosen) > 2:
+        leaders = [pair for pair in leaders if pair[0].config.interleave == 1][:2]
+    else:
+        front = pareto(rates)
+        leaders = [*leaders[:1], *front[:: math.ceil(len(front) / _MOST_FEATURED)]]
+    return [pair for pair in rates if pair in chosen or pair in leaders]
+
+
+def _has_speed(point: Point) -> bool:
+    return bool(point.loads and (point.known_answers or point.task.core))
 
 
 @dataclass(frozen=True)
@@ -151,15 +176,15 @@ class Study:
         ranks = {name: rank for rank, name in enumerate(targets.TARGETS)}
         best: dict[tuple[str, str, str, int, str, bool], dict[str, Entry]] = {}
         for point in self.points:
-            for made in point.implementations if point.known_answers and point.loads else ():
+            for made in point.implementations if _has_speed(point) else ():
                 if made.area and not made.missed_timing:
                     rank = ranks.get(made.target, len(ranks))
                     entries = best.setdefault(
                         (made.stage, made.tool, made.part, rank, made.area_unit, not made.mhz), {}
                     )
-                    rival = entries.get(name := point.task.config)
+                    rival = entries.get(name := point.task.name if point.task.core else point.task.config)
                     if rival is None or (made.mhz or 0) >= (rival.made.mhz or 0):
-                        entries[name] = Entry(point, made, made.area, styles[name])
+                        entries[name] = Entry(point, made, made.area, styles[point.task.config])
         return [
             Group(*key[:3], sorted(best[key].values(), key=lambda entry: (entry.area, entry.name)))
             for key in sorted(best, key=lambda key: (key[3], key))
@@ -169,7 +194,7 @@ class Study:
     def unplaced(self) -> list[tuple[Point, Implementation]]:
         """The runs that met timing and still are in no group, for want of an area or of counted clocks."""
         runs = ((point, made) for point in self.points for made in point.implementations if not made.missed_timing)
-        return [(point, made) for point, made in runs if not (made.area and point.known_answers and point.loads)]
+        return [(point, made) for point, made in runs if not (made.area and _has_speed(point))]
 
     def group(self, stage: str) -> Group | None:
         return next((group for group in self.groups if group.stage == stage), None)

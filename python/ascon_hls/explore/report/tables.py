@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from tabulate import tabulate
@@ -55,6 +55,12 @@ class Table:
         titles = dict.fromkeys(title for record in listed for title in record)
         columns = [title for title in titles if any(record.get(title) is not None for record in listed)]
         return cls(name, columns, [[record.get(title) for title in columns] for record in listed], source)
+
+    def cut(self, columns: Collection[str] = (), rows: Collection[Cell] | None = None) -> Table:
+        """Without these columns, and with only the rows whose first cell is among `rows`."""
+        records = (dict(zip(self.columns, row, strict=True)) for row in self.rows if rows is None or row[0] in rows)
+        kept = ({title: cell for title, cell in record.items() if title not in columns} for record in records)
+        return Table.of(self.name, kept, self.source)
 
     @property
     def numeric(self) -> list[bool]:
