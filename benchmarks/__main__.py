@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ascon_hls.errors import Error
+from ascon_hls.leakage import EFFORTS
 
 from benchmarks import docs, subjects
 
@@ -33,11 +34,11 @@ def _judge(options: argparse.Namespace) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("sweep", nargs="?", type=Path, help="the folder of the default sweep")
-    parser.add_argument("--subjects", nargs="+", choices=subjects.names(), default=["core", "host"])
+    parser.add_argument("--subjects", nargs="+", choices=subjects.names(), default=subjects.names())
     parser.add_argument("--build", type=Path, default=Path("build"), help="where Make has built what is measured")
-    parser.add_argument("--codec", type=Path, help="what bench-codec --json wrote")
-    parser.add_argument("--application", type=Path, help="the C++ host program")
+    parser.add_argument("--points", nargs="*", help="of the subject core, measure just these; * matches any text")
+    parser.add_argument("--effort", choices=(*EFFORTS, "none"), help="of their leakage checks, if not the space's")
+    parser.add_argument("--jobs", type=int, help="points at once (default: one per core)")
     parser.add_argument("--docs", type=Path, help="also write results.md and results/ here, and the README beside it")
     parser.add_argument("--stored", action="store_true", help="measure nothing, and write the docs from results/")
     options = parser.parse_args(argv)

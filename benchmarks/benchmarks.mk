@@ -1,20 +1,18 @@
 # Sweeps, the project's targets and the figures in docs/: see docs/build/measuring.md.
 SWEEP := $(BUILD)/sweep
 SUBJECTS := $(or $(ONLY),$(sort $(basename $(notdir $(wildcard benchmarks/subjects/[a-z]*.py)))))
-BENCHMARK = PYTHONPATH=tests $(PYTHON) -m benchmarks $(SWEEP) --build $(BUILD) --subjects $(SUBJECTS)
+BENCHMARK = PYTHONPATH=tests $(PYTHON) -m benchmarks --build $(BUILD) --subjects $(SUBJECTS) \
+	$(if $(POINTS),--points $(foreach point,$(POINTS),'$(point)')) $(if $(EFFORT),--effort $(EFFORT))
 
 # What has to be built before a subject is measured.
-NEEDS_core := run-sweep
 NEEDS_host := host bench-codec
 NEEDS_arrays := bench-packets
 NEEDS_processors := bearssl-packages
 
-.PHONY: run-sweep sweep bench results
+.PHONY: sweep bench results
 
-run-sweep: packages venv
+sweep: packages venv ## Measure the default design space, and write build/sweep/report/report.html
 	$(PYTHON) -m ascon_hls sweep -o $(SWEEP) --retry-failed
-
-sweep: run-sweep ## Measure the default design space, and write build/sweep/report/report.html
 	$(PYTHON) -m ascon_hls report $(SWEEP)
 
 bench results: packages venv $(foreach subject,$(SUBJECTS),$(NEEDS_$(subject)))

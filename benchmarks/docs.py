@@ -16,7 +16,7 @@ _INTRODUCTION = """\
 # Results
 
 `make results` measures these figures and writes this page; [measuring.md](build/measuring.md) says how.
-The data behind them is in [results/](results/).
+`ascon-hls choose` answers from the data behind them, which is in [results/](results/).
 """
 
 

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
 from ascon_hls.config import PARTITIONS, Config, parse, presets_of
-from ascon_hls.errors import Error
-from ascon_hls.explore.report import build, hardware, peers, provenance
-from ascon_hls.explore.report.document import Section
+from ascon_hls.explore.choose.candidates import published_points
+from ascon_hls.explore.report import hardware, peers
+from ascon_hls.explore.report.document import Block, Picture, Section, Subheading
 from ascon_hls.explore.report.study import SUSTAINED_BYTES, Study, efficiency
 from ascon_hls.explore.report.tables import Cell, Table, markdown_table, number
-from ascon_hls.explore.sweep import results
-from ascon_hls.explore.sweep.results import LONG, MIX, Load, Operation, Size
+from ascon_hls.explore.sweep import results, space
+from ascon_hls.explore.sweep.results import LONG, MIX, Load, Operation, Point, Size
+from ascon_hls.toolchain import sources
 
-from benchmarks import verdicts
+from benchmarks import docs, stored_points, verdicts
 from benchmarks.verdicts import Target
 
 _PER_LUT = "bit/clock per 1000 LUTs"
 _PER_LUT4 = "Mbit/s per LUT4, ECP5"
 #: Before its tag comparator became a tree, which may cost 4% more.
 _RELEASED_MASKED1_LUTS = 4846
+#: Mbit/s per LUT4 without module boundaries. Saving LUTs may cost 3% of that.
+_ROUTED = {"compact": 1.737, "fast": 1.423, "nist": 1.504}
 _MASKED_RINGS = {"masked1,interleave=2": 2.4, "masked2,interleave=2": 1.1}
 
 
@@ -63,14 +67,23 @@ def _beside(peer: peers.Peer, value: float | None = None) -> str:
 
 def _round_based(study: Study) -> Iterator[Target]:
     best = _beside(peers.BLUELIGHT)
-    goals = (("compact", 8, 10.5, best), ("fast", 4, 12, best), ("nist", 8, 9.5, _beside(peers.ASCON_VERILOG)))
-    for name, clocks, ratio, peer in (*goals, ("all", 8, 0, None)):
+    nist = _beside(peers.ASCON_VERILOG)
+    for name, clocks, ratio, peer in (
+        ("compact", 8, 12.3, best),
+        ("fast", 4, 16, best),
+        ("compact,unroll=4", 2, 20, best),
+        ("nist", 8, 9.5, nist),
+        ("nist,unroll=4", 2, 18.5, nist),
+        ("all", 8, 0, None),
+    ):
         core = _Core(study, name)
         yield Target(name, "clocks per block", core.per_block(), "at most", clocks)
         yield Target(name, _PER_LUT, core.per_lut(), "at least" if ratio else None, ratio, peer=peer)
-        if name == "compact":
+        yield Target(name, "levels", core.mapped.made.levels if core.mapped else None)
+        if name in _ROUTED:
             peer = _beside(peers.BLUELIGHT, peers.BLUELIGHT.mbit_per_s_per_lut4)
-            yield Target(name, _PER_LUT4, core.per_lut4(), "at least", 1.5, peer=peer)
+            yield Target(name, _PER_LUT4, core.per_lut4(), "at least", 0.97 * _ROUTED[name], peer=peer)
+        if name == "compact":
             short = core.load(16)
             yield Target(name, "clocks for a 16-byte message", short.clocks if short else None, "at most", 40)
         if name == "nist":
@@ -131,8 +144,8 @@ def _masked(study: Study) -> Iterator[Target]:
     for config in masked_presets():
         entry = _Core(study, config).mapped
         verdict = entry.point.leakage if entry else None
-        if verdict and verdict.passed and "short effort" in verdict.summary:
-            verdict = None  # Too weak to publish.
+        if entry and verdict and verdict.passed and entry.point.task.leakage == "short":
+            verdict = None  # It is published under that name, but meets no target.
         yield Target(str(config), "leakage checks failed", int(not verdict.passed) if verdict else None, "at most", 0)
 
 
@@ -142,14 +155,13 @@ def masked_presets() -> list[Config]:
 
 
 def run(options: argparse.Namespace) -> Study:
-    return Study.read([options.sweep or options.build / "sweep"])
+    stored = (options.docs or sources.root() / "docs") / docs.FOLDER / results.FILE_NAME
+    tasks = space.read(space.DEFAULT_SPACE).tasks
+    return Study(stored_points.refresh(tasks, stored, options.build / "core", options), [])
 
 
 def targets(study: Study) -> list[Target]:
     return [*_round_based(study), *_line_rate(study), *_partitioned(study), *_masked(study)]
-
-
-of_the_core = targets
 
 
 def tables(study: Study) -> dict[str, Table]:
@@ -167,23 +179,72 @@ def tables(study: Study) -> dict[str, Table]:
 
 
 def save(study: Study, folder: Path) -> None:
-    # Only errors and logs can hold a path or a host name, and only unfinished points have them.
-    if unfinished := [point.task.name for point in study.points if point.status != "ok"]:
-        raise Error(f"the docs need a complete sweep, and these points are not measured: {', '.join(unfinished)}")
-    results.write(folder / results.FILE_NAME, results.Results(points=study.points, skipped=study.skipped))
+    stored = results.Results(points=study.points)
+    results.write(folder / results.FILE_NAME, stored.model_dump_json(indent=1, exclude_none=True) + "\n")
+
+
+def _with_packet_cores(study: Study, folder: Path) -> Study:
+    """Their figures stand in their own section, and join ours only in the pictures."""
+    points = (Point.model_validate(point) for file in published_points(folder).values() for point in file)
+    return Study([*study.points, *(point for point in points if point.task.config in presets_of("packet"))], [])
+
+
+def _area(study: Study, folder: Path) -> Iterator[Block]:
+    yield (
+        "Area covers the whole core. Throughput is for one long AEAD128 message, the worse of both directions; on an "
+        f"interleaved or a packet core it is for a batch of {SUSTAINED_BYTES:,}-byte packets. Bits per clock flatter "
+        "an unrolled core, so read the levels beside them."
+    )
+    pictured = _with_packet_cores(study, folder)
+    for stage, suffix in (("synthesis", ""), ("routed", "-ecp5")):
+        if group := study.group(stage):
+            rates = [f"{group.unit}, one long message", f"{group.unit}, {SUSTAINED_BYTES:,} B batch"]
+            dropped = ["Pareto front", *(["Clocks per block"] if group.clocked else []), *rates]
+            unmasked = [entry.name for entry in group.entries if entry.config.shares == 1]
+            table = hardware.area_table(group).cut(dropped, unmasked)
+            yield from filter(None, (Subheading(group.title), group.target.caveat))
+            for picture in hardware.pictures(pictured.group(stage) or group, suffix):
+                yield dataclasses.replace(picture, source=table.source)
+            yield table
+    yield from (Subheading("Other cores"), hardware.peer_table())
+
+
+def _by_size(study: Study) -> Iterator[Block]:
+    """Cores that differ only in their algorithms take the same clocks, and the data has the others."""
+    shown = {*presets_of("frames"), "compact,unroll=4", *_MASKED_RINGS} - {"nist", "all"}
+    for block in section.blocks if (section := hardware.message_size(study)) else ():
+        if isinstance(block, Table) and block.name == "sizes-aead":
+            yield block.cut(["16 B single", "16 B batch", "64 B single"], shown)
+        elif isinstance(block, Table):
+            yield block.cut([title for title in block.columns if " B " in title or title.startswith("Mix")])
+        else:
+            yield block
+
+
+def _masking(study: Study) -> Iterator[Block]:
+    for block in section.blocks if (section := hardware.masking(study)) else ():
+        if isinstance(block, Picture):
+            yield block
+        elif isinstance(block, Table) and block.name == "masking":
+            yield block.cut(["The same without generator"])
+
+
+def _provenance(study: Study) -> Iterator[Block]:
+    yield (
+        "Each point gave its known answers in RTL simulation. Its record names the tools that measured it and has a "
+        "digest of its logic, and is dropped when either changes. No figure here comes from a board."
+    )
+    if pending := [point.task.config for point in study.points if point.status != "ok"]:
+        yield f"Not measured on today's logic: {'; '.join(pending)}."
 
 
 def sections(folder: Path) -> list[Section]:
     study = Study.read([folder])
-    area = hardware.area(study)
-    area.blocks.insert(0, build.summary(build.Report(study)))
-    others = (
-        hardware.message_size(study),
-        hardware.masking(study),
-        provenance.missing(study),
-        provenance.versions(study),
-    )
-    return [area, *filter(None, others)]
+    return [
+        Section("Throughput per LUT", [*_provenance(study), *_area(study, folder)]),
+        Section("Throughput against message size", [*_by_size(study)]),
+        Section("The cost of masking", [*_masking(study)]),
+    ]
 
 
 def readme(folder: Path) -> str:
@@ -197,22 +258,25 @@ def readme(folder: Path) -> str:
             if core.config.interleave > 1:
                 cells[title] = read(SUSTAINED_BYTES, batch=True), read(SUSTAINED_BYTES)
         spelled = {title: number(one) + f" ({number(alone)})" * bool(alone) for title, (one, alone) in cells.items()}
-        return {"Core": f"`{name}`{remark}", "LUTs": number(core.luts), **spelled}
+        levels = core.mapped.made.levels if core.mapped else None
+        return {"Core": f"`{name}`{remark}", "LUTs": number(core.luts), "Levels": number(levels), **spelled}
 
     peer = peers.BLUELIGHT
     rows = [
         row("compact"),
         row("nist", ", all of SP 800-232"),
         row("fast"),
+        row("compact,unroll=4"),
         row("line-rate", ", a batch of 1,536-byte packets (one alone)"),
     ]
-    theirs: tuple[Cell, ...] = peer.luts, peer.bits_per_clock, peer.efficiency, f"{peer.mbit_per_s_per_lut4:.2f}"
+    routed_ratio = f"{peer.mbit_per_s_per_lut4:.2f}"
+    theirs: tuple[Cell, ...] = peer.luts, peer.levels, peer.bits_per_clock, peer.efficiency, routed_ratio
     cells = [*(each.values() for each in rows), ["bluelight, the leader of that table", *map(number, theirs)]]
     routed = study.group("routed")
     seeds = f"Our last column is from {routed.tool}.\nbluelight was routed with one seed.\n\n" if routed else ""
     masked = [number(_Core(study, name).per_lut()) for name in ("masked1", "masked2", "leveled1")]
     return (
-        f"{markdown_table(list(rows[0]), cells, ['left', *['right'] * 4])}\n\n"
+        f"{markdown_table(list(rows[0]), cells, ['left', *['right'] * 5])}\n\n"
         f"{seeds}"
         f"`tiny` takes {number(_Core(study, 'tiny').luts)} LUTs. With their random generator, `masked1`, `masked2` "
         f"and `leveled1` reach {masked[0]}, {masked[1]} and {masked[2]}\n{_PER_LUT}."

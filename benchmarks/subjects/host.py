@@ -120,8 +120,7 @@ def measure(codec_json: Path, application: Path) -> Host:
 
 
 def run(options: argparse.Namespace) -> Host:
-    codec = options.codec or options.build / "bench/codec.json"
-    return measure(codec, options.application or options.build / "host/release/ascon-host")
+    return measure(options.build / "bench/codec.json", options.build / "host/release/ascon-host")
 
 
 def _published(host: Host) -> list[Target]:

@@ -127,8 +127,10 @@ def test_a_configuration_has_one_colour_in_every_picture():
         sections.append(offload.beside_software(study, [], synthetic.SOFTWARE, [], 100))
     seen = {name: [] for name in names}
     for block in (block for section in sections for block in section.blocks if isinstance(block, Picture)):
+        if block.name.startswith("efficiency"):
+            continue  # Its colours tell our cores from others.
         axes = block.figure.axes[0]
-        drawn = [(text.get_text(), text.get_color()) for text in axes.texts]
+        drawn = [(text.get_text(), text.get_color()) for panel in block.figure.axes for text in panel.texts]
         drawn += [(line.get_label(), line.get_color()) for line in axes.lines]
         bars = zip(axes.get_yticklabels(), axes.patches[::2], strict=False)
         drawn += [(tick.get_text(), bar.get_facecolor()) for tick, bar in bars]

@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import itertools
 import json
 import os
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from ascon_hls.cli import main
 from ascon_hls.explore import sweep
-from ascon_hls.explore.report import board, build, peers, plots, software
+from ascon_hls.explore.report import board, build, hardware, peers, plots, software
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.report.tables import Table, number
 from ascon_hls.explore.sweep import views
@@ -101,16 +102,39 @@ def test_numbers_keep_three_digits():
     assert [number(value) for value in values] == ["1,234", "1,234", "100", "16.0", "0.123", "-0.300", "0.0", ""]
 
 
-def test_every_point_of_a_full_sweep_has_a_label_that_touches_nothing():
+def pictures(group):
+    return {picture.name: picture.figure for picture in hardware.pictures(group)}
+
+
+def test_presets_and_other_cores_have_labels_that_touch_nothing():
     group = Study(synthetic.points(), []).groups[0]
     with plots.style():
-        figure, unnamed = plots.throughput_area(group, peers.PEERS)
-        (axes,) = figure.axes
-        boxes = [text.get_window_extent() for text in axes.texts]
-    assert unnamed == 0 and len(boxes) == len(synthetic.CORES) + len(peers.PEERS)
-    assert not any(first.overlaps(second) for first, second in itertools.combinations(boxes, 2))
-    markers = axes.transData.transform([(entry.luts, rate) for entry, rate in group.rates()])
-    assert not any(box.padded(4).contains(*marker) for box in boxes for marker in markers)
+        unmasked, masked = pictures(group)["throughput-area"].axes
+        for axes, ours, theirs in ((unmasked, "compact", "GMU r=2"), (masked, "masked1", "hardware-sca d=1")):
+            boxes = {text.get_text(): text.get_window_extent() for text in axes.texts}
+            assert {ours, theirs} <= set(boxes) and len(boxes) <= 12
+            assert not any(first.overlaps(second) for first, second in itertools.combinations(boxes.values(), 2))
+            paths = [
+                line.get_transform().transform_path(line.get_path())
+                for line in axes.lines
+                if line.get_label()[0] != "_"
+            ]
+            assert not any(
+                path.intersects_bbox(box, filled=False) for path in paths if len(path) > 1 for box in boxes.values()
+            )
+
+
+def test_the_first_picture_ranks_by_throughput_per_lut_with_the_depth_beside_it():
+    mapped, routed = Study(synthetic.points(), []).groups
+    with plots.style():
+        drawn = pictures(mapped)
+        assert next(iter(drawn)) == "efficiency"
+        axes = drawn["efficiency"].axes[0]
+        assert axes.get_yticklabels()[-1].get_text() == "compact,unroll=4"
+        assert axes.patches[-1].get_width() == pytest.approx(64 / 3.15, rel=0.01)
+        assert axes.texts[-1].get_text() == "3,150 LUTs, 5 levels"
+        ecp5 = pictures(dataclasses.replace(routed, tool=peers.ROUTER))
+        assert "bluelight r=2" in [text.get_text() for text in ecp5["throughput-area"].axes[0].texts]
 
 
 def test_peers_stand_only_beside_their_own_tool():
@@ -171,7 +195,14 @@ addEventListener("load", () => {
     table.tHead.rows[0].cells[column].querySelector("button").click();
     return [...table.tBodies[0].rows].map((row) => row.cells[column].textContent);
   };
+  const filtered = (words) => {
+    const input = table.closest("figure").querySelector("input");
+    input.value = words;
+    input.dispatchEvent(new Event("input"));
+    return [...table.tBodies[0].rows].filter((row) => row.offsetHeight).map((row) => row.cells[0].textContent);
+  };
   document.body.textContent = JSON.stringify({
+    filtered: [filtered("Partition luts <= 590"), filtered("masked -leveled LUTs>12,000"), filtered("").length],
     names: sortedBy(0), ascending: sortedBy(1), descending: sortedBy(1),
     pictures: [...document.images].map((image) => image.naturalWidth),
     injected: !!document.getElementById("injected"),
@@ -194,7 +225,12 @@ def test_the_page_in_a_browser(report, tmp_path):
     luts = [f"{luts:,}" for luts in sorted(figures[0] for figures in synthetic.CORES.values())]
     assert seen["ascending"] == luts and seen["descending"] == luts[::-1]
     assert seen["names"].index("compact,partition=8") < seen["names"].index("compact,partition=16")
-    assert len(seen["pictures"]) == 5 and all(seen["pictures"])
+    assert seen["filtered"] == [
+        ["compact,partition=32", "compact,partition=16"],
+        ["masked2,interleave=2", "masked1,order=3"],
+        len(synthetic.CORES),
+    ]
+    assert len(seen["pictures"]) == 7 and all(seen["pictures"])
     assert not seen["injected"] and not seen["overflows"]
 
 

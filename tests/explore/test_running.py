@@ -13,7 +13,7 @@ import psutil
 import pytest
 from ascon_hls import leakage, rtl
 from ascon_hls.cli import main
-from ascon_hls.explore import figures, sweep
+from ascon_hls.explore import sweep
 from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.sweep import environment, stages
 from ascon_hls.explore.sweep.results import Point
@@ -31,7 +31,7 @@ def test_the_open_flow_from_the_space_to_the_answer(run_sweep, tmp_path, capsys)
     (point,), printed = run_sweep(space)
     assert "skipped compact,unroll=3: unroll must be one of 1, 2, 4" in printed
     assert point.known_answers
-    assert point.implementations[0].luts == figures.area("compact").luts
+    assert point.implementations[0].luts == ultrascale.area("compact").luts
     assert point.load("aead", "long").clocks_per_block == 8
     assert point.load("aead", 1536).clocks - point.load("aead", 16).clocks == 95 * 8
     assert point.load("aead", 1536, batch=True).messages == 256

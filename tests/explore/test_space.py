@@ -1,5 +1,5 @@
 import pytest
-from ascon_hls.config import INTERLEAVES, PARTITIONS, Config, parse, presets_of
+from ascon_hls.config import INTERLEAVES, PARTITIONS, PRESETS, Config, parse, presets_of
 from ascon_hls.explore.sweep import space
 from ascon_hls.targets.amd import search
 from ascon_hls.targets.records import Task
@@ -45,6 +45,16 @@ def test_grids_inherit_the_top_and_share_points(read):
     assert {task.time_limit for task in found.tasks} == {60}
 
 
+def test_every_preset_is_a_point_or_skipped_with_the_reason(read):
+    presets = f"config = {list(PRESETS)}\n"
+    lines = {task.config: space.describe(task) for task in read(presets).tasks}
+    assert list(lines) == list(PRESETS)
+    assert "no clocks are counted" in lines["cvxif"] and lines["mmio"] == "mmio  (open)"
+    skipped = {skip.parameters: skip.reason for skip in read(presets + 'target = "asic"').skipped}
+    assert set(skipped) == {name for name, config in PRESETS.items() if config.front_end.block_ram}
+    assert "RAM macros" in skipped["packet"]
+
+
 def test_clocks_that_a_board_rounds_together_are_one_point(read):
     found = read('backend = "bitstream"\nboard = "ZCU104"\nmhz = [100, 190, 200]')
     assert [(task.mhz, task.rtl) for task in found.tasks] == [(100, "vitis"), (187.5, "vitis")]
@@ -81,15 +91,15 @@ def test_files_as_people_save_them(read, saved):
         ('algorithms = "Hash265"', "algorithms: unknown variant"),
         ('backend = "vivaldo"', "did you mean vivado?"),
         ("unroll = 1\nUnroll = 2", "unroll is given twice"),
-        ("unroll = []", "unroll has no values"),
-        ("unroll = 1.5", "expected a whole number"),
-        ("unroll = true", "expected a number"),
-        ("time_limit = nan", "time_limit: expected a number"),
-        ("route = [true, false]", "route takes one value"),
+        ("unroll = []", "unroll: Value should have at least 1 item"),
+        ("unroll = 1.5", "unroll: Input should be a valid integer"),
+        ("unroll = true", "valid integer"),
+        ("time_limit = nan", "time_limit: Input should be a finite number"),
+        ("route = [true, false]", "route: Input should be a valid boolean"),
         ("unroll = 3", "no combination is legal"),
         ("unroll = [1,", "space.toml"),
         ("", "it is empty"),
-        ("grid = 3", "each grid is a table"),
+        ("grid = 3", "grid 1: expected a table"),
         ("version = 2\nunroll = 1", "version 2"),
         ("mhz = 100", "mhz needs backend = 'vivado' or 'bitstream'"),
         ('backend = "vivado"\nmhz = 100', "needs a part"),
@@ -127,7 +137,7 @@ def test_the_default_space_has_what_the_targets_need():
         *(Config(interleave=slots) for slots in INTERLEAVES),
         *(Config(masking="dom", order=order) for order in (1, 2, 3)),
         *(leveled.replace(order=order, gadget=gadget) for order in (1, 2) for gadget in (False, True)),
-        *map(parse, ("masked1,guards", "masked1,interleave=2", "masked2,interleave=2", "packet", "packet8")),
+        *map(parse, ("masked1,guards", "masked1,interleave=2", "masked2,interleave=2", "nist,unroll=4")),
     }
     assert len(tasks) >= 24
     assert wanted <= {parse(task.config) for task in tasks}

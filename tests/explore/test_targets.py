@@ -29,9 +29,9 @@ def changed(name, *figures):
     ("point", "target"),
     [
         (("compact", 1530, 8, 1750, 190), ("compact", "bit/clock per 1000 LUTs")),
-        (("compact", 1420, 8, 1750, 160), ("compact", "Mbit/s per LUT4, ECP5")),
-        (("compact", 1420, 8), ("compact", "Mbit/s per LUT4, ECP5")),
-        (("fast", 2700, 4), ("fast", "bit/clock per 1000 LUTs")),
+        (("compact", 1280, 8, 1750, 180), ("compact", "Mbit/s per LUT4, ECP5")),
+        (("compact", 1280, 8), ("compact", "Mbit/s per LUT4, ECP5")),
+        (("fast", 2010, 4, 2900, 130), ("fast", "bit/clock per 1000 LUTs")),
         (("all", 2350, 9), ("all", "clocks per block")),
         (("line-rate", 7800, 8, 8300, 185), ("line-rate", "256 x 1,536 B: bit/clock per 1000 LUTs")),
         (("tiny", 460, 1201), ("tiny", "clocks per block")),
@@ -63,7 +63,8 @@ def test_a_batch_figure_has_the_single_message_beside_it():
 def bench(tmp_path, monkeypatch, capsys):
     def run(*options, **figures):
         monkeypatch.setattr(host, "measure", lambda *paths: synthetic.HOST.model_copy(update=figures))
-        code = command.main([str(synthetic.save(tmp_path)), "--codec=unread", "--application=unread", *options])
+        monkeypatch.setattr(core, "run", lambda options: Study(synthetic.points(), []))
+        code = command.main(["--subjects", "core", "host", *options])
         return code, capsys.readouterr().out
 
     return run
@@ -93,7 +94,9 @@ def test_the_docs_are_written_from_the_results(bench, tmp_path):
     assert "| tiny | 460 | 390 |" in page and not re.search("at most 700|Verdict|memcpy", page)
     assert "`tiny` takes 460 LUTs" in readme.read_text()
     links = re.findall(r"\]\((results/.*?)\)", page)
-    assert "results/throughput-area.svg" in links and all((tmp_path / "docs" / link).exists() for link in links)
+    assert "results/efficiency.svg" in links and all((tmp_path / "docs" / link).exists() for link in links)
+    sources = re.findall(r"^\*Source.*", page, re.M)
+    assert len(set(sources)) == len(sources)
     assert sweep.load(tmp_path / "docs" / "results").points == synthetic.points()
     assert not any(str(tmp_path) in path.read_text() for path in (tmp_path / "docs").rglob("*.*"))
 
@@ -111,13 +114,6 @@ def test_the_readme_has_the_figures_of_the_stored_results():
     text = (ROOT / "README.md").read_text()
     assert "<!-- make results: core -->" in text
     assert docs.readme(text, ROOT / "docs/results", subjects.names()) == text, "`make results` writes them"
-
-
-def test_the_docs_take_no_failed_point(tmp_path):
-    points = synthetic.points()
-    points[0].status = "failed"
-    with pytest.raises(Error, match="not measured: compact"):
-        core.save(Study(points, []), tmp_path)
 
 
 def test_peak_memory_is_the_commands_own():

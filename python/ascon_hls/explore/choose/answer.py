@@ -75,7 +75,8 @@ class Answer:
                 lines.append(f"  With {' and '.join(miss.remedy for miss in trial.misses)}: {_summary(trial)}")
             return "\n".join(lines)
         best, *others = self.fitting
-        lines = [f"The smallest of {len(self.fitting)} that fit, for {self.wishes.work}:", f"  {_summary(best)}"]
+        which = f"The smallest of {len(self.fitting)} cores that fit" if others else "The one core that fits"
+        lines = [f"{which}, for {self.wishes.work}:", f"  {_summary(best)}"]
         lines += [f"  {caution}" for caution in _cautions(best)]
         lines += ["", "Build it with:", f"  {_command(best)}"]
         if others:

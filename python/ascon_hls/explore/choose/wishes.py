@@ -91,7 +91,8 @@ class Trial:
         if config.front != wishes.front and (wishes.front or config.front == COPROCESSOR):
             yield Miss("--front", f"--front {config.front}")
         if lacking := [name for name in wishes.algorithms if name not in config.algorithms]:
-            yield Miss("--algorithms", f"--algorithms without {', '.join(lacking)}", 1 + len(lacking))
+            rest = [name for name in wishes.algorithms if name not in lacking] or config.algorithms[:1]
+            yield Miss("--algorithms", f"--algorithms {'+'.join(rest)}", 1 + len(lacking))
         verdict = self.core.verdict
         order = 0 if verdict and not verdict["passed"] else config.order
         if order < wishes.order:
@@ -117,11 +118,9 @@ class Trial:
         wishes, routed = self.wishes, self.core.made.get("mhz")
         if routed and self.mhz > routed:
             yield Miss("--mhz", f"--mhz {math.floor(routed)}", self.mhz / routed)
-        if wishes.variant not in self.core.config.algorithms:
-            return
         # A core with buffers takes only the sizes that it has a speed for.
         if self.speed is None and (wishes.min_mbit or wishes.min_packets or self.core.config.front_end.block_ram):
-            yield Miss("--message-bytes", f"other work than {wishes.variant} on {wishes.work}", math.inf)
+            yield Miss("--message-bytes", f"work other than {wishes.variant} on {wishes.work}", math.inf)
         for option, least, rate in (
             ("--min-mbit", wishes.min_mbit, self.mbit_per_s),
             ("--min-packets", wishes.min_packets, self.packets_per_s),

@@ -38,15 +38,16 @@ def _our_bar(group: Group, entry: Entry, rate: float) -> _Bar:
     batch = load is not long
     kind = _YOURS if entry.is_own else _BATCH if batch else _OURS
     alone = scale * entry.rate(long) if long and batch else None
-    return _Bar(
-        entry.label, scale * rate, kind, _remark(entry.area, group.area_unit, made.levels, made.mhz, made.brams), alone
-    )
+    remark = _remark(entry.area, group.area_unit, made.levels, made.mhz, made.brams)
+    remark += ", with its generator" * bool(made.luts_without_generator)
+    return _Bar(entry.name.replace("=true", ""), scale * rate, kind, remark, alone)
 
 
 def _peer_bar(group: Group, peer: peers.Peer) -> _Bar:
     if group.clocked:
         return _Bar(peer.label, peer.mbit_per_s_per_lut4 or 0, _OTHERS, f"{peer.ecp5_mhz} MHz")
-    return _Bar(peer.label, peer.efficiency, _OTHERS, _remark(peer.luts, group.area_unit, peer.levels, None))
+    remark = _remark(peer.luts, group.area_unit, peer.levels, None) + ", no generator" * bool(peer.order)
+    return _Bar(peer.label, peer.efficiency, _OTHERS, remark)
 
 
 def _draw(axes: Axes, bars: Sequence[_Bar], limit: float | None) -> None:

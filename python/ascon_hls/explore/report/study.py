@@ -145,7 +145,7 @@ def featured(rates: Sequence[tuple[Entry, float]]) -> list[tuple[Entry, float]]:
     chosen = [pair for pair in rates if pair[0].is_preset or pair[0].is_own]
     leaders = sorted(rates, key=lambda pair: -pair[1] / pair[0].area)
     if len(chosen) > 2:
-        leaders = [pair for pair in leaders if pair[0].config.interleave == 1][:2]
+        leaders = [pair for pair in leaders if pair[0].config.interleave == 1][:1]
     else:
         front = pareto(rates)
         leaders = [*leaders[:1], *front[:: math.ceil(len(front) / _MOST_FEATURED)]]
