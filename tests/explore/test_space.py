@@ -91,7 +91,7 @@ def test_files_as_people_save_them(read, saved):
         ('algorithms = "Hash265"', "algorithms: unknown variant"),
         ('backend = "vivaldo"', "did you mean vivado?"),
         ("unroll = 1\nUnroll = 2", "unroll is given twice"),
-        ("unroll = []", "unroll: Value should have at least 1 item"),
+        ("unroll = []", "unroll: List should have at least 1 item"),
         ("unroll = 1.5", "unroll: Input should be a valid integer"),
         ("unroll = true", "valid integer"),
         ("time_limit = nan", "time_limit: Input should be a finite number"),
