@@ -59,7 +59,7 @@ def _model(config, fault, source_root):
 
     commands = ["proc -noopt"]
     if free:
-        commands.append("cutpoint " + " ".join(f"{top}/w:{name}" for name in free))
+        commands.append("cutpoint " + " ".join(f"w:{name}" for name in dict.fromkeys(free)))
     if counters:
         commands += [
             f"cd {top}; rename -wire -suffix _cell w:{counters[0]} %ci1 t:$dff %i",

@@ -12,10 +12,12 @@ PRESETS = [*(preset for front in FRONTS.values() for preset in front.presets), A
 FIRST_PRESETS = [*(next(iter(front.presets)) for front in FRONTS.values()), AXI_LITE]
 
 
-def cases(presets):
+def cases(presets, slow=()):
     """A preset's proofs share one model, so they stay on one worker."""
     return [
-        pytest.param(preset, label, marks=pytest.mark.xdist_group(f"proofs-{preset}"))
+        pytest.param(
+            preset, label, marks=[pytest.mark.xdist_group(f"proofs-{preset}")] + [pytest.mark.slow] * (preset in slow)
+        )
         for preset in presets
         for label in prover.labels(parse(preset))
     ]
@@ -28,12 +30,12 @@ def test_a_front_end_has_properties(front):
     )
 
 
-@pytest.mark.parametrize(("preset", "label"), cases(PRESETS))
+@pytest.mark.parametrize(("preset", "label"), cases(PRESETS, slow=("eth25", "eth100")))
 def test_a_property_holds(preset, label):
     assert prover.holds(parse(preset), label)
 
 
-@pytest.mark.parametrize(("preset", "label"), cases(FIRST_PRESETS))
+@pytest.mark.parametrize(("preset", "label"), cases(FIRST_PRESETS, slow=("eth1",)))
 def test_a_proof_fails_on_the_fault_that_is_planted_for_it(preset, label):
     assert not prover.holds(parse(preset), label, fault=label)
 

@@ -7,7 +7,7 @@
 namespace ascon {
 namespace wire {
 
-enum class FrontEnd : uint8_t { Frames, Packet, Mmio, Cvxif };
+enum class FrontEnd : uint8_t { Frames, Packet, Mmio, Cvxif, Ethernet };
 enum class DatapathKind : uint8_t { Implied, Alu, Serial };
 
 // The build's parameters, which every status beat repeats. Decoding and encoding lose no bit of them.

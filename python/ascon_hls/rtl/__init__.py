@@ -57,7 +57,7 @@ def verilog(config: Config | str, source_root: Path | None = None) -> Path:
         ]
         if front.wrapper:
             wrapper = string.Template((kernels.parent / front.wrapper).read_text())
-            texts.append(wrapper.safe_substitute(dataclasses.asdict(config)))
+            texts.insert(0, wrapper.safe_substitute(dataclasses.asdict(config)))
         facts = {"version": version, "source": source, "config": config, "digest": cache.key(design)}
         (folder / f"{top}.v").write_text(_HEADER.format(mark=_MARK, **facts) + "\n".join(texts) + _FOOTER)
 

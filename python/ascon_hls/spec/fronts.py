@@ -115,5 +115,19 @@ MMIO = Front(
     linted=("mmio,algorithms=nist,bus=axi-lite", "mmio-ti-serial"),
 )
 
+ETHERNET = Front(
+    name="ethernet",
+    top="ascon_ethernet",
+    source="kernels/ethernet/ascon_ethernet.cpp",
+    wrapped=("ascon_ethernet_tx", "ascon_ethernet_rx"),
+    wrapper="kernels/ethernet/wrapper.v",
+    bench="kernels/ethernet/testbench.cpp",
+    meter=None,
+    parameters=("port_bits", "max_frame"),
+    block_ram=True,
+    presets={"eth1": {"port_bits": 8}, "eth25": {}, "eth100": {"port_bits": 512}},
+    linted=("eth1", "eth100"),
+)
+
 #: A front end's place here is its number in a core's identity, so a new one goes at the end.
-FRONTS = {front.name: front for front in (FRAMES, PACKET, MMIO, CVXIF)}
+FRONTS = {front.name: front for front in (FRAMES, PACKET, MMIO, CVXIF, ETHERNET)}

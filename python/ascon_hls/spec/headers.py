@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from ascon_hls.spec import identity, instructions, known_answers, mmio_texts
+from ascon_hls.spec import ethernet_texts, identity, instructions, known_answers, mmio_texts
 from ascon_hls.spec.kinds import Bits
 from ascon_hls.spec.variants import FULL_ROUNDS, TABLE, VARIANTS, Mode
 
@@ -22,6 +22,7 @@ def texts() -> dict[str, str]:
         "identity.hpp": _file("identity", "<stdint.h>", ["ascon", "wire"], _identity()),
         "instructions.hpp": _file("instructions", "<stdint.h>", ["ascon", "cvxif"], _instructions()),
         "mmio.hpp": _file("mmio", "<stdint.h>", ["ascon", "mmio"], mmio_texts.kernel_declarations()),
+        "ethernet.hpp": _file("ethernet", "<stdint.h>", ["ascon", "ethernet"], ethernet_texts.kernel_declarations()),
         "built.hpp": _file("parameters", '"ascon_config.hpp"\n#include "identity.hpp"', ["ascon"], _built()),
     }
 

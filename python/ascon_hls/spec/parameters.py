@@ -10,6 +10,7 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ascon_hls.spec import ethernet
 from ascon_hls.spec.fronts import FRAMES, FRONTS, Front
 from ascon_hls.spec.kinds import Bits, Choice, Flag, Number, VariantSet
 
@@ -53,6 +54,8 @@ class Parameters:
     bus: str = _parameter(Choice, BUSES[0], BUSES)
     datapath: str = _parameter(Choice, DATAPATHS[0], DATAPATHS, at=_DATAPATH_BITS)
     buffer_kib: int = _parameter(Number, 0, BUFFER_KIBS)
+    port_bits: int = _parameter(Number, 64, ethernet.PORT_BITS)
+    max_frame: int = _parameter(Number, 1518)
 
     @property
     def front_end(self) -> Front:

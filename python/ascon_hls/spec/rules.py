@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ascon_hls.spec.ethernet import MAX_FRAMES
 from ascon_hls.spec.names import ConfigError
 from ascon_hls.spec.parameters import KEY_SLOTS, MAX_ORDER, MAX_PACKETS, SPECS, Parameters
 from ascon_hls.spec.variants import AEAD_VARIANTS, FULL_ROUNDS, NIST_VARIANTS, variant
@@ -41,6 +42,8 @@ def _check_ranges(config: Parameters) -> None:
     for name, spec in SPECS.items():
         if spec.values is not None:
             _require_among(name, getattr(config, name), spec.values)
+    frames = f"from {MAX_FRAMES[0]} to {MAX_FRAMES[-1]}"
+    _require(config.max_frame in MAX_FRAMES, f"max_frame must be {frames}, not {config.max_frame}")
 
 
 def _check_front_end(config: Parameters) -> None:

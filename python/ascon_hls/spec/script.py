@@ -6,7 +6,7 @@ import argparse
 import operator
 from pathlib import Path
 
-from ascon_hls.spec import firmware, headers, mmio_texts
+from ascon_hls.spec import ethernet_texts, firmware, headers, mmio_texts
 from ascon_hls.spec.config import PRESETS, parse
 from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.spec.names import ConfigError
@@ -26,7 +26,8 @@ def main() -> None:
         for language in (headers, firmware):
             for name, text in language.texts().items():
                 _write(arguments.generate / language.FOLDER / name, text)
-        _write(arguments.generate / mmio_texts.MANUAL, mmio_texts.manual())
+        for registers in (mmio_texts, ethernet_texts):
+            _write(arguments.generate / registers.MANUAL, registers.manual())
     elif arguments.linted:
         print(*(name for front in FRONTS.values() for name in front.linted))
     elif arguments.config is None:

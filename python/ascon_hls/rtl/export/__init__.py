@@ -56,8 +56,9 @@ def deliverable(config: Config | str, name: str | None = None) -> dict[Path, str
     if config.shares > 1:
         files[Path(f"{name}.v")] = registers.keep_shares_apart(design)
         files[Path(f"constraints/{name}.xdc")] = registers.shares_constraints().read_text()
-    files |= {Path(path.format(name)): templates.get_template(each).render(facts) for each, path in _FILES.items()}
-    files[Path(f"bench/{name}_tb.v")] = templates.get_template(front.BENCH).render(facts | front.vectors(config))
+    facts |= front.vectors(config)
+    for each, path in {**_FILES, front.BENCH: "bench/{}_tb.v", **getattr(front, "FILES", {})}.items():
+        files[Path(path.format(name))] = templates.get_template(each).render(facts)
     return files
 
 

@@ -25,6 +25,7 @@ class Statics:
         self._contents: dict[str, Bytes] = {}
         self._registers: dict[str, list[tuple[Member, Bits, Bits]]] = {}  # with their present and initial bits
         self._resets: list[tuple[str, range]] = []
+        self._ram_names: list[str] = []
         self.names: dict[str, str] = {}  # for Memory
         self.rams: dict[str, RamArray] = {}
 
@@ -54,6 +55,10 @@ class Statics:
                 if not member.width:
                     raise Unsupported(f"{member.name} is a pointer or a union, which no register can hold")
             if in_ram:
+                # Each instance of a function template has an array of its own, under the same name.
+                twins = self._ram_names.count(name)
+                self._ram_names.append(name)
+                name += f"_{twins + 1}" if twins else ""
                 ram = self.rams[symbol] = RamArray(self._logic, symbol, name, variable.debug, members, contents, depth)
                 contents = ram.idle_port
             else:

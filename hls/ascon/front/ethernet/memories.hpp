@@ -1,0 +1,116 @@
+// What one direction keeps in RAM.
+#pragma once
+
+#include "../../spec/ethernet.hpp"
+#include "sizes.hpp"
+
+namespace ascon {
+namespace ethernet {
+
+// A frame that has arrived whole. It has the same rows in both buffers, and the same layout as at the input.
+struct Job {
+    uint16_t row;
+    uint16_t length;  // Up to the end of its payload.
+    bool clear;
+    // From the SecTAG of a received frame:
+    bool known_channel;
+    uint8_t association;
+    uint32_t number;
+};
+
+// A frame that has entered the loop, or that is to be sent.
+struct Record {
+    uint16_t row;
+    uint16_t length;
+    Fate fate;
+    uint8_t association;
+    uint8_t short_length;
+    uint64_t number;
+};
+
+// The loop's word on a job.
+struct Mark {
+    bool lap;  // Flips with each lap of the queue, so a mark has to be cleared only after a reset.
+    bool mismatch;
+};
+
+struct Association {
+    Block key;
+    Block salt;
+    uint64_t channel;
+};
+
+struct OutputBeat {
+    Beat bytes;
+    Lanes keep;
+    bool last;
+};
+
+// The two parts of a bank have their own addresses, which aligns the payload with no logic.
+template <template <typename> class Each>
+struct Buffer {
+    Each<Front> fronts[banks];
+    Each<Back> backs[banks];
+};
+
+template <template <typename> class Each>
+struct Memories {
+    Buffer<Each> inbox;
+    Buffer<Each> outbox;
+    Each<Job> jobs;  // By job
+    Each<Record> records;
+    Each<Block> tags;  // As received, or as computed for sending.
+    Each<Mark> marks;
+    Each<Record> orders;  // Short queues
+    Each<OutputBeat> output;
+    Each<uint64_t> totals;    // By fate
+    Each<uint64_t> channels;  // By association
+    Each<Association> keys;   // These three are the receiver's.
+    Each<uint64_t> highest;   // The highest packet number that came with a good tag.
+    Each<uint64_t> epochs;    // Its top 34 bits, for a second reader.
+};
+
+using Accesses = Memories<Access>;
+using Fetched = Memories<Itself>;  // What the latest read of each gave.
+
+constexpr unsigned epoch_shift = 30;
+
+template <unsigned Bank>
+struct BankNumber {};
+
+template <unsigned First, typename Storage>
+void carry_out(const Buffer<Access>&, Buffer<Itself>&, Storage&, BankNumber<banks>) {}
+
+template <unsigned First, typename Storage, unsigned Bank>
+void carry_out(const Buffer<Access>& ram, Buffer<Itself>& fetched, Storage& storage, BankNumber<Bank>) {
+    storage.template buffer<First + 2 * Bank, buffer_rows>(ram.fronts[Bank], fetched.fronts[Bank]);
+    storage.template buffer<First + 2 * Bank + 1, buffer_rows>(ram.backs[Bank], fetched.backs[Bank]);
+    carry_out<First>(ram, fetched, storage, BankNumber<Bank + 1>{});
+}
+
+constexpr unsigned small_rams = 11;
+constexpr unsigned ram_count = small_rams + 4 * banks;
+
+// `storage` holds the arrays, by their number and depth. A word of a `buffer` or a `queue` that is read in
+// the clock of its own write is never used. A `table` then gives the old word.
+template <typename Storage>
+void carry_out(Direction d, const Accesses& ram, Fetched& fetched, Storage& storage) {
+    storage.template queue<0, queue_jobs>(ram.jobs, fetched.jobs);
+    storage.template queue<1, queue_jobs>(ram.records, fetched.records);
+    storage.template queue<2, queue_jobs>(ram.tags, fetched.tags);
+    storage.template table<3, queue_jobs>(ram.marks, fetched.marks);
+    storage.template table<4, short_queue>(ram.orders, fetched.orders);
+    storage.template table<5, short_queue>(ram.output, fetched.output);
+    storage.template table<6, counter_slots>(ram.totals, fetched.totals);
+    storage.template table<7, associations>(ram.channels, fetched.channels);
+    if (receives(d)) {
+        storage.template table<8, associations>(ram.keys, fetched.keys);
+        storage.template table<9, associations>(ram.highest, fetched.highest);
+        storage.template table<10, associations>(ram.epochs, fetched.epochs);
+    }
+    carry_out<small_rams>(ram.inbox, fetched.inbox, storage, BankNumber<0>{});
+    carry_out<small_rams + 2 * banks>(ram.outbox, fetched.outbox, storage, BankNumber<0>{});
+}
+
+}  // namespace ethernet
+}  // namespace ascon
