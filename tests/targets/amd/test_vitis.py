@@ -5,8 +5,9 @@ import re
 import shutil
 
 import pytest
-from ascon_hls import rtl
+from ascon_hls import config, rtl
 from ascon_hls.targets.amd import checks
+from ascon_hls.targets.amd.workspace import Options, workspace
 from targets.amd.amd_tools import call, calls
 
 OFFER = "RTL=open (--rtl open) builds the same core without Vitis HLS\n"
@@ -55,6 +56,13 @@ def test_the_right_verilog_passes(build, amd, out):
     amd(verilog=rtl.verilog("compact"))
     assert "known answers" in build("overlay")
     assert (record(out)["csim"], record(out)["known_answers"]) == ("passed", "passed")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("preset", ["line-rate", "tiny", "masked1", "packet8", "mmio-ti-serial", "cvxif-bru"])
+def test_our_own_verilog_needs_nothing_but_its_reset(out, preset):
+    with workspace(out, Options(), [], "ip", []) as space:
+        assert checks.check_known_answers(space, config.parse(preset), rtl.verilog(preset).parent) == "passed"
 
 
 @pytest.mark.parametrize("preset", ["compact", "packet", "mmio", "cvxif"])
