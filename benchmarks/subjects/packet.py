@@ -1,34 +1,45 @@
-"""The packet engine from port to port: its targets, its rates and latency, and what Ethernet would ask of it."""
+"""The packet core from port to port: its targets, its rates on typical loads and on the worst one, and its latency."""
 
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from ascon_hls.config import parse
+from ascon_hls.errors import Error
 from ascon_hls.explore import measure
-from ascon_hls.explore.report.build import DEFAULT_MHZ
-from ascon_hls.explore.report.document import Block, Section, Subheading
+from ascon_hls.explore.packet_ports import PacketPorts
+from ascon_hls.explore.report.document import Block, Section
 from ascon_hls.explore.report.tables import Cell, Table
-from ascon_hls.explore.sweep import results
+from ascon_hls.explore.sweep import pools, results, runner, space
 from ascon_hls.rtl.verilate import verilator_version
-from ascon_hls.targets import ecp5, ultrascale
-from ascon_hls.targets.interface import Design, Request
+from ascon_hls.targets import ecp5
 from ascon_hls.targets.records import Implementation, Record, Task
+from ascon_hls.toolchain.models import native_model
 
-from benchmarks import verdicts
+from benchmarks import packet_loads, verdicts
 from benchmarks.verdicts import Target
 
 FILE_NAME = "packet.json"
 VARIANT = "Ascon-AEAD128"
-#: Each preset, with the `frames` preset that has its datapath.
-PAIRS = {"packet8": "line-rate", "packet": "compact"}
-SHORT, SHORT_WITH_HEADER, MIX, FULL = "64 B", "16 B header and 64 B", "7:4:1 mix", "1,536 B"
-_PACKETS = 2048
-_TAG_BYTES = 16
-# The check sequence, the preamble and the gap between frames.
-_ETHERNET_BYTES = 4 + 8 + 12
+SINGLE, RING, JUMBO = "packet", "packet8", "packet8,max_packet=9216"
+SHORT, SHORT_WITH_HEADER, MIX, LONG, LONGEST = "64 B", "16 B header and 64 B", "7:4:1 mix", "2,048 B", "9,000 B"
+WORST = "Worst found"
+
+#: The bytes of header, and of each payload.
+_LOADS = {
+    SHORT: (0, [64] * 2048),
+    SHORT_WITH_HEADER: (16, [64] * 2048),
+    MIX: (0, measure.shuffled(*measure.BATCHES["imix"])),
+    LONG: (0, [2048] * 1024),
+    LONGEST: (0, [9000] * 1024),
+}
+_TYPICAL = (SHORT, SHORT_WITH_HEADER, MIX, LONG)
+_SEARCH_STEPS = 500
+# For each byte of `max_packet`: own clocks in a trial of the search, and in the count of the load that it found.
+_TRIAL_CLOCKS, _FINAL_CLOCKS = 15, 250
 
 
 class Count(Record):
@@ -36,6 +47,7 @@ class Count(Record):
     header_bytes: int  # Of each packet.
     payload_bytes: int  # Of all.
     clocks: int
+    own_clocks: int
     clocks_alone: int | None = None  # For one packet in an idle core.
 
     @property
@@ -46,81 +58,83 @@ class Count(Record):
     def bits_per_clock(self) -> float:
         return 8 * self.payload_bytes / self.clocks
 
-    def mhz_for_ethernet(self, gbit_per_s: float) -> float:
-        wire_bytes = self.payload_bytes + self.packets * (self.header_bytes + _TAG_BYTES + _ETHERNET_BYTES)
-        return 1000 * gbit_per_s * self.clocks / (8 * wire_bytes)
+    @property
+    def over_own(self) -> float:
+        return self.clocks / self.own_clocks
 
 
 class Measured(Record):
-    version: int = 1
+    version: int = 2
     simulator: str
-    #: By preset, and then by load.
+    #: By configuration, and then by load.
     counts: dict[str, dict[str, Count]]
-    #: By preset, and then by stage.
-    built: dict[str, dict[str, Implementation]]
+    #: What the load `WORST` is, by configuration.
+    worst: dict[str, str]
+    points: list[results.Point]
+
+    def built(self, preset: str, stage: str) -> Implementation | None:
+        found = (made for point in self.points if point.task.config == preset for made in point.implementations)
+        return next((made for made in found if made.stage == stage), None)
 
 
-def _loads() -> Iterator[tuple[str, int, list[int]]]:
-    yield SHORT, 0, [64] * _PACKETS
-    for header in (14, 16, 20, 28):
-        yield f"{header} B header and 64 B", header, [64] * _PACKETS
-    yield MIX, 0, measure.shuffled(*measure.BATCHES["imix"])
-    yield FULL, 0, [1536] * _PACKETS
+def _count(config: str, header: int, payloads: Sequence[int]) -> Count:
+    with measure.meter(parse(config).front).open(parse(config)) as device:
+        return Count(
+            packets=len(payloads),
+            header_bytes=header,
+            payload_bytes=sum(payloads),
+            clocks=measure.count(device, VARIANT, payloads, header),
+            own_clocks=packet_loads.own_clocks(payloads, header),
+            clocks_alone=measure.count(device, VARIANT, payloads[:1], header) if len(set(payloads)) == 1 else None,
+        )
 
 
-def _counts(preset: str) -> dict[str, Count]:
-    config = parse(preset)
-    with measure.meter(config.front).open(config) as device:
-        return {
-            name: Count(
-                packets=len(sizes),
-                header_bytes=header,
-                payload_bytes=sum(sizes),
-                clocks=measure.count(device, VARIANT, sizes, header),
-                clocks_alone=None if name == MIX else measure.count(device, VARIANT, sizes[:1], header),
-            )
-            for name, header, sizes in _loads()
-        }
+def _search(config: str) -> packet_loads.Load:
+    """On the native model, which takes the same clocks as the RTL, and is faster."""
+    longest = parse(config).max_packet
+    with PacketPorts(native_model(config), "sim") as ports:
+        count = partial(ports.count, VARIANT)
+        return packet_loads.worst(count, longest, trial_clocks=_TRIAL_CLOCKS * longest, steps=_SEARCH_STEPS)
 
 
 def count_clocks() -> Measured:
-    counts = {preset: _counts(preset) for pair in PAIRS.items() for preset in pair}
-    return Measured(simulator=verilator_version(), counts=counts, built={})
+    loads = {RING: _TYPICAL, JUMBO: (LONGEST,), SINGLE: _TYPICAL, "compact": _TYPICAL}
+    counts = {config: {name: _count(config, *_LOADS[name]) for name in names} for config, names in loads.items()}
+    worst = {config: _search(config) for config in (RING, JUMBO)}
+    for config, load in worst.items():
+        counts[config][WORST] = _count(config, load.header, load.payloads(_FINAL_CLOCKS * parse(config).max_packet))
+    names = {config: str(load) for config, load in worst.items()}
+    return Measured(simulator=verilator_version(), counts=counts, worst=names, points=[])
 
 
 def run(options: argparse.Namespace) -> Measured:
+    tasks = [Task(config=SINGLE, target=("ultrascale",)), Task(config=RING, target=("ultrascale", "ecp5"))]
     measured = count_clocks()
-    for preset, target in (("packet", ultrascale), ("packet8", ultrascale), ("packet8", ecp5)):
-        for made in target.TARGET.measure(Design.of(preset), Request(Task(config=preset))):
-            measured.built.setdefault(preset, {})[made.stage] = made
+    found = runner.run(space.Space(tasks, []), options.build / "packet", pools.Local(None), retry_failed=True)
+    measured.points = found.points
     return measured
 
 
 def targets(measured: Measured) -> list[Target]:
     def built(preset: str, stage: str, figure: str) -> float | None:
-        return getattr(measured.built.get(preset, {}).get(stage), figure, None)
+        return getattr(measured.built(preset, stage), figure, None)
 
-    ring, single, compact = (measured.counts[preset] for preset in ("packet8", "packet", "compact"))
+    ring, jumbo, single, compact = (measured.counts[config] for config in (RING, JUMBO, SINGLE, "compact"))
     return [
-        Target("packet8", f"{SHORT}: clocks per packet", ring[SHORT].per_packet, "at most", 9.2),
-        Target(
-            "packet8", f"{SHORT_WITH_HEADER}: clocks per packet", ring[SHORT_WITH_HEADER].per_packet, "at most", 11.2
-        ),
-        Target("packet8", f"{MIX}: bit/clock", ring[MIX].bits_per_clock, "at least", 100),
-        Target("packet8", f"{_PACKETS:,} x {FULL}: bit/clock", ring[FULL].bits_per_clock, "at least", 120),
-        Target("packet8", "LUTs", built("packet8", "synthesis", "luts"), "at most", 8500),
-        Target("packet8", "block RAMs of 36 Kbit", built("packet8", "synthesis", "brams"), "at most", 16),
-        Target("packet8", "MHz on an ECP5", built("packet8", "routed", "mhz"), "at least", 140),
-        Target("packet", "LUTs", built("packet", "synthesis", "luts"), "at most", 2400),
-        Target("packet", "block RAMs of 36 Kbit", built("packet", "synthesis", "brams")),
+        Target(RING, f"{SHORT}: clocks per packet", ring[SHORT].per_packet, "at most", 9.2),
+        Target(RING, f"{SHORT_WITH_HEADER}: clocks per packet", ring[SHORT_WITH_HEADER].per_packet, "at most", 11.2),
+        Target(RING, f"{MIX}: bit/clock", ring[MIX].bits_per_clock, "at least", 100),
+        Target(RING, f"{LONG}: bit/clock", ring[LONG].bits_per_clock, "at least", 120),
+        Target(RING, "worst load, over its own clocks", ring[WORST].over_own, "at most", 1.1),
+        Target(JUMBO, f"{LONGEST}: bit/clock", jumbo[LONGEST].bits_per_clock, "at least", 115),
+        Target(JUMBO, "worst load, over its own clocks", jumbo[WORST].over_own),
+        Target(RING, "LUTs", built(RING, "synthesis", "luts"), "at most", 7900),
+        Target(RING, "block RAMs of 36 Kbit", built(RING, "synthesis", "brams"), "at most", 24),
+        Target(RING, "MHz on an ECP5", built(RING, "routed", "mhz"), "at least", 140),
+        Target(SINGLE, "LUTs", built(SINGLE, "synthesis", "luts"), "at most", 2400),
+        Target(SINGLE, "block RAMs of 36 Kbit", built(SINGLE, "synthesis", "brams")),
         *(
-            Target(
-                "packet",
-                f"{load}: clocks per packet, against compact",
-                count.per_packet,
-                "at most",
-                compact[load].per_packet,
-            )
+            Target(SINGLE, f"{load}: clocks, against compact", count.clocks, "at most", compact[load].clocks)
             for load, count in single.items()
         ),
     ]
@@ -128,57 +142,38 @@ def targets(measured: Measured) -> list[Target]:
 
 def _method(measured: Measured) -> str:
     return (
-        f"RTL simulation ({measured.simulator}), as the worse of encryption and decryption. Each load has {_PACKETS:,} "
-        "packets, and the mix 1,200 of 64, 576 and 1,500 bytes. They end in TLAST, use 16 stored keys in turn, and "
-        "never stall. Clocks run from the first beat in to the last beat out, and bits are those of the payload."
+        f"RTL simulation ({measured.simulator}) from the first beat in to the last beat out, as the worse of "
+        "encryption and decryption. Each load has at least 1,024 packets, which use 16 keys in turn and never stall. "
+        "The mix is of 64, 576 and 1,500 bytes. Bits are those of the payload, and latency is for one packet alone."
     )
 
 
-def _rates(measured: Measured, preset: str) -> Table:
-    other = PAIRS[preset]
+def _rates(measured: Measured) -> Table:
     rows: Iterator[dict[str, Cell]] = (
         {
+            "Configuration": config,
             "Packets": load,
             "Clocks per packet": count.per_packet,
-            f"The same on {other}": measured.counts[other][load].per_packet,
             "bit/clock": count.bits_per_clock,
+            "Over own clocks": None if config == SINGLE else count.over_own,
             "Latency in clocks": count.clocks_alone,
-            f"Million packets/s at {DEFAULT_MHZ} MHz, projected": DEFAULT_MHZ / count.per_packet,
         }
-        for load, count in measured.counts[preset].items()
+        for config in (SINGLE, RING, JUMBO)
+        for load, count in measured.counts[config].items()
     )
-    source = (
-        f"{_method(measured)} Latency is that count for one packet alone. {other} gets the same loads through the "
-        f"Python API, with a key in each job. Packets per second are these clocks at an assumed {DEFAULT_MHZ} MHz."
-    )
-    return Table.of(f"rates-{preset}", rows, source)
-
-
-def _ethernet(measured: Measured) -> Table:
-    rows: Iterator[dict[str, Cell]] = (
-        {"Packets": load, **{f"MHz for {rate} Gbit/s": count.mhz_for_ethernet(rate) for rate in (10, 25)}}
-        for load, count in measured.counts["packet8"].items()
-    )
-    source = (
-        "A projection from the clocks of packet8, for one direction of a full link; nothing has run at these clocks. "
-        f"On the wire a packet is its header, payload and tag, with {_ETHERNET_BYTES} more bytes for the check "
-        "sequence, the preamble and the gap."
-    )
-    return Table.of("ethernet", rows, source)
-
-
-def _figures(measured: Measured) -> dict[str, Table]:
-    rates = {f"{preset}, from port to port": _rates(measured, preset) for preset in PAIRS}
-    return rates | {"The clock that Ethernet would need, as a projection": _ethernet(measured)}
+    return Table.of("packet-rates", rows, _method(measured))
 
 
 def tables(measured: Measured) -> dict[str, Table]:
-    tools = dict.fromkeys(made.tool for stages in measured.built.values() for made in stages.values())
+    tools = dict.fromkeys(made.tool for point in measured.points for made in point.implementations)
     source = f"{_method(measured)} Area and clock: {'; '.join(tools)}."
-    return {"Targets of the packet engine": verdicts.table(targets(measured), source), **_figures(measured)}
+    return {"Targets of the packet core": verdicts.table(targets(measured), source), "Its rates": _rates(measured)}
 
 
 def save(measured: Measured, folder: Path) -> None:
+    # Only errors and logs can hold a path or a host name, and only unfinished points have them.
+    if unfinished := [point.task.name for point in measured.points if point.status != "ok"]:
+        raise Error(f"the docs need every packet core, and these are not measured: {', '.join(unfinished)}")
     results.write(folder / FILE_NAME, measured.model_dump_json(indent=1, exclude_none=True) + "\n")
 
 
@@ -186,25 +181,41 @@ def _stored(folder: Path) -> Measured:
     return Measured.model_validate_json((folder / FILE_NAME).read_text())
 
 
+def _areas(measured: Measured) -> Iterator[str]:
+    for preset in (SINGLE, RING):
+        if made := measured.built(preset, "synthesis"):
+            yield (
+                f"{preset} takes {made.luts:,} LUTs, {made.flip_flops:,} flip-flops and {made.brams:g} block RAMs "
+                f"of 36 Kbit ({made.tool})."
+            )
+    if made := measured.built(RING, "routed"):
+        yield (
+            f"On an {made.part}, {RING} takes {made.luts:,} LUT4s and {made.brams:g} block RAMs of "
+            f"{ecp5.TARGET.block_ram_kbits} Kbit, and routes at {made.mhz:.0f} MHz ({made.tool}; {made.note})."
+        )
+
+
 def sections(folder: Path) -> list[Section]:
     measured = _stored(folder)
-    blocks: list[Block] = ["Its LUTs and block RAMs on UltraScale+ are in the first table of this page."]
-    if routed := measured.built.get("packet8", {}).get("routed"):
-        blocks.append(
-            f"On an {routed.part}, packet8 takes {routed.luts:,} LUT4s and {routed.brams:g} block RAMs of "
-            f"{ecp5.TARGET.block_ram_kbits} Kbit, and routes at {routed.mhz:.0f} MHz ({routed.tool}; {routed.note}). "
-            f"{ecp5.TARGET.caveat}"
-        )
-    for title, table in _figures(measured).items():
-        blocks += [Subheading(title), table]
-    return [Section("The packet engine", blocks)]
+    found = " ".join(f"For {config} it repeats {load}." for config, load in measured.worst.items())
+    blocks: list[Block] = [
+        " ".join(_areas(measured)),
+        _rates(measured),
+        "A packet's own clocks are the turns that it needs in the cipher: docs/cores/packet.md has the rule. The "
+        f"worst load is the one that exceeds them most, in a seeded search over runs of packets from "
+        f"{packet_loads.SHORTEST} bytes to max_packet. {found}",
+    ]
+    return [Section("The packet core", blocks)]
 
 
 def readme(folder: Path) -> str:
     measured = _stored(folder)
-    counts, mapped = measured.counts["packet8"], measured.built["packet8"]["synthesis"]
+    counts, mapped = measured.counts[RING], measured.built(RING, "synthesis")
+    area = (
+        f"\nWith its buffers and keys it needs {mapped.luts:,} LUTs and {mapped.brams:g} block RAMs." if mapped else ""
+    )
     return (
-        f"The packet engine `packet8` takes {counts[SHORT].per_packet:.2f} clocks for each 64-byte packet, and reaches "
-        f"{counts[FULL].bits_per_clock:.0f} bit/clock on 1,536-byte ones.\nWith its buffers and keys it needs "
-        f"{mapped.luts:,} LUTs and {mapped.brams:g} block RAMs."
+        f"The packet core `{RING}` takes {counts[SHORT].per_packet:.2f} clocks for each 64-byte packet, and reaches "
+        f"{counts[LONG].bits_per_clock:.0f} bit/clock on 2,048-byte ones.\nThe worst mix of sizes that a search found "
+        f"takes {counts[WORST].over_own - 1:.0%} more clocks than its packets need in the cipher.{area}"
     )

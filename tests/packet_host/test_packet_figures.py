@@ -6,10 +6,10 @@ from ascon_hls.config import parse
 from ascon_hls.explore import measure
 from ascon_hls.explore.packet_ports import PacketPorts
 from ascon_hls.explore.report import build
-from ascon_hls.targets.records import Implementation
 from ascon_hls.toolchain.models import native_model
 from support import ROOT
 
+from benchmarks import packet_loads
 from benchmarks.subjects import packet
 
 AEAD = "Ascon-AEAD128"
@@ -20,7 +20,7 @@ def stored():
     return packet.Measured.model_validate_json((ROOT / "docs/results" / packet.FILE_NAME).read_text())
 
 
-@pytest.mark.parametrize("preset", packet.PAIRS)
+@pytest.mark.parametrize("preset", [packet.SINGLE, packet.RING])
 def test_the_published_counts_are_those_of_the_rtl(stored, preset):
     with measure.meter("packet").open(parse(preset)) as device:
         for load in (packet.SHORT, packet.SHORT_WITH_HEADER):
@@ -38,20 +38,31 @@ def test_each_target_can_be_missed(stored):
     def missed():
         return {(target.subject, target.figure) for target in packet.targets(stored) if target.missed}
 
-    stored.built = {}
+    assert missed() == set()
+    stored.built("packet8", "synthesis").brams = 24.5
+    stored.counts["packet8"][packet.WORST].clocks *= 2
+    assert missed() == {("packet8", "block RAMs of 36 Kbit"), ("packet8", "worst load, over its own clocks")}
+    stored.points = []
     assert ("packet8", "MHz on an ECP5") in missed()
-    made = Implementation(stage="any", tool="a tool", part="a part", luts=2400, brams=16, mhz=140)
-    stored.built = {preset: {"synthesis": made, "routed": made} for preset in packet.PAIRS}
-    before = missed()
-    made.brams = 16.5
-    stored.counts["packet8"][packet.MIX].clocks *= 2
-    assert missed() - before == {("packet8", "block RAMs of 36 Kbit"), ("packet8", "7:4:1 mix: bit/clock")}
 
 
-def test_the_projection_for_ethernet():
-    # The shortest frame has 64 bytes with its check sequence, and 14.88 million of them fill 10 Gbit/s.
-    count = packet.Count(packets=1, header_bytes=14, payload_bytes=30, clocks=10)
-    assert count.mhz_for_ethernet(10) == pytest.approx(148.8, abs=0.05)
+@pytest.mark.parametrize(
+    ("header", "period"),
+    [(0, [2048]), (0, [2048] + [60] * 65), (14, [1500] + [46] * 260), (0, [2048] * 8 + [60] * 520)],
+    ids=["long", "one long among short", "with headers", "long bursts"],
+)
+def test_no_order_of_sizes_costs_a_clock_once_the_ring_is_full(header, period):
+    payloads = period * (40_000 // packet_loads.own_clocks(period, header) // 8 * 8)
+    with PacketPorts(native_model("packet8"), "sim") as ports:
+        steady = ports.count(AEAD, 2 * payloads, header) - ports.count(AEAD, payloads, header)
+    assert steady == pytest.approx(packet_loads.own_clocks(payloads, header), rel=0.005)
+
+
+def test_the_search_finds_what_small_buffers_lose():
+    with PacketPorts(native_model("packet8,buffer_kib=8"), "sim") as ports:
+        load = packet_loads.worst(lambda *load: ports.count(AEAD, *load), 2048, trial_clocks=2000, steps=10)
+        payloads = load.payloads(20_000)
+        assert ports.count(AEAD, payloads, load.header) > 2 * packet_loads.own_clocks(payloads, load.header)
 
 
 def test_work_over_the_limit_is_left_out_or_refused():
