@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ascon_hls.config import PRESETS
+from ascon_hls.config import parse
 from ascon_hls.errors import Error
 from ascon_hls.explore.report import hardware, published
 from ascon_hls.explore.report.document import Block, Picture, Section
@@ -20,26 +20,28 @@ from ascon_hls.targets.records import Task
 from benchmarks import verdicts
 from benchmarks.verdicts import Target
 
-#: The most kGE for each preset, and the published design of its kind.
+#: The most kGE for each preset, and the published design of its kind if there is one.
 GOALS = {
     "mmio": (11, published.ONE_ROUND),
     "mmio-alu": (6.5, published.ALU),
     "mmio-serial": (4.5, published.SERIAL),
     "mmio-ti-serial": (12, published.THRESHOLD_SERIAL),
+    "mmio-masked1": (40, None),
+    "mmio-masked1,guards=true": (29, None),
 }
 #: Plotted beside them. Larger cores take minutes to map and to check.
 OTHERS = ("masked1", "fast", "compact", "tiny")
 
 _FILE = "asic.json"
-_ALSO_IN_LUTS = "mmio-serial"
+_FEWEST_LUTS = "mmio-serial"
 # A block has eight rounds, and eight APB accesses of two clocks each.
 _ROUNDS, _BUS_CLOCKS = 8, 16
 
 
 def _tasks() -> Iterator[Task]:
     for name in (*OTHERS, *GOALS):
-        chosen = ("asic", "ultrascale") if name == _ALSO_IN_LUTS else ("asic",)
-        yield Task(config=name, target=chosen, leakage="short" if PRESETS[name].shares > 1 else None)
+        chosen = ("asic", "ultrascale") if name in GOALS else ("asic",)
+        yield Task(config=name, target=chosen, leakage="short" if parse(name).shares > 1 else None)
 
 
 def run(options: argparse.Namespace) -> Study:
@@ -56,17 +58,17 @@ def targets(study: Study) -> list[Target]:
     found = []
     for name, (bound, design) in GOALS.items():
         entry = _entry(study, name)
-        peer = f"{design.kge} {design.paper.name}, {design.label}"
+        peer = f"{design.kge} {design.paper.name}, {design.label}" if design else None
         found.append(Target(name, f"kGE, {STAGE}", entry.area if entry else None, "at most", bound, peer=peer))
         per_block = hardware.clocks_per_block(entry, "aead") if entry else None
         if name == "mmio":
             found.append(Target(name, "clocks per block, with the bus", per_block, "at most", _ROUNDS + _BUS_CLOCKS))
             energy = entry.made.pj_per_bit if entry else None
             found.append(Target(name, f"pJ/bit on 1,536 bytes, {STAGE}", energy, "at most", 1.1))
-        elif design.clocks_per_round:
+        elif design and design.clocks_per_round:
             per_round = per_block and per_block / _ROUNDS
             found.append(Target(name, "clocks per round, with the bus", per_round, "at most", design.clocks_per_round))
-        if name == _ALSO_IN_LUTS:
+        if name == _FEWEST_LUTS:
             mapped = _entry(study, name, "synthesis")
             found.append(Target(name, "LUTs on UltraScale+", mapped.luts if mapped else None, "at most", 300))
     for point in study.points:
@@ -95,12 +97,11 @@ def sections(folder: Path) -> list[Section]:
     if group := study.group(STAGE):
         for block in hardware.group_blocks(group):
             blocks.append(replace(block, name=f"asic-{block.name}") if isinstance(block, Picture | Table) else block)
-    blocks.append(
-        "The area of masked1 includes its random generator. mmio-ti-serial has none, and a port in its place."
-    )
+    blocks.append("Masked cores include their generator, except mmio-ti-serial, which has a port in its place.")
     blocks += [f"Leakage check of {point.task.config}: {point.leakage}." for point in study.points if point.leakage]
-    if mapped := _entry(study, _ALSO_IN_LUTS, "synthesis"):
-        blocks.append(f"On UltraScale+, {mapped.name} takes {mapped.luts:,} LUTs ({mapped.made.tool}).")
+    if mapped := [entry for name in GOALS if (entry := _entry(study, name, "synthesis"))]:
+        counts = ", ".join(f"{entry.luts:,} for {entry.name}" for entry in mapped)
+        blocks.append(f"LUTs on UltraScale+: {counts} ({mapped[0].made.tool}).")
     return [Section("Standard cells", blocks)]
 
 

@@ -118,7 +118,7 @@ extern "C" void ascon_mmio(
 #ifdef ASCON_FRESH_PORT
     const uint8_t fresh_bits = fresh.to_uint64();
 #else
-    static_assert(!ascon::masked, "a masked peripheral needs ASCON_FRESH_PORT");
+    static_assert(!mmio::has_fresh_port, "masking=ti needs ASCON_FRESH_PORT");
     const uint8_t fresh_bits = 0;
 #endif
     mmio::Control next_control = control;

@@ -177,6 +177,8 @@ void check_hash(Bus& bus, unsigned code, const ascon::known::KnownAnswer& known)
 }
 
 void check_reset(Bus& bus) {
+    if ((bus.read(at::status) & mmio::status_needs_seed) != 0)
+        write_words(bus, at::seed, testbench::counting({1, 12}));
     require((bus.read(at::status) & ~mmio::status_ready) == 0, "the reset left a job, an error or a key");
     require(bus.read(at::interrupts) == 0, "the reset left an interrupt enabled");
 }

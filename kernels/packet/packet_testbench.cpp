@@ -228,6 +228,8 @@ void add_digest(Bench& bench, unsigned code) {
 void run() {
     const unsigned stalls[][2] = {{0, 0}, {30, 30}, {80, 0}, {0, 80}};
     Bench bench;
+    // Whatever the RAMs held at power-up, a reset leaves no key.
+    add_aead(bench, false, false);
     for (const auto& percent : stalls) {
         bench.stall(percent[0], percent[1]);
         bench.write_key(counting({0, 16}));

@@ -20,8 +20,9 @@ module properties (
     // The slower datapaths count the clocks of a round from 0 to PERIOD - 1.
     localparam PERIOD = `MASKING == "ti" ? 512 + 384 : `DATAPATH == "serial" ? 384 : `DATAPATH == "alu" ? 55 : 1;
     // In steps. The longest wait is for domain separation, two key additions and twelve rounds.
-    // A slower core may first have to drop its output.
-    localparam BOUND = `DATAPATH == "implied" ? 22 : 23;
+    // A slower core may first have to drop its output. With masking=dom those take two clocks each and a tag word eight, and with
+    // masking=ti stuck randomness can add a wipe.
+    localparam BOUND = `MASKING == "dom" ? 49 : `MASKING == "ti" ? 39 : `DATAPATH == "implied" ? 22 : 23;
 
     wire [$clog2(PERIOD + 1)-1:0] count = any_count < PERIOD ? any_count : 0, next_count;
 `ifndef COUNTER

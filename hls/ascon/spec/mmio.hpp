@@ -22,6 +22,7 @@ constexpr uint8_t start = 0x14;
 constexpr uint8_t nonce = 0x18;
 constexpr uint8_t customization = 0x1c;
 constexpr uint8_t associated = 0x20;
+constexpr uint8_t seed = 0x24;
 constexpr uint8_t associated_last = 0x30;
 constexpr uint8_t message = 0x40;
 constexpr uint8_t output = 0x44;
@@ -37,12 +38,15 @@ constexpr uint8_t tag_last = 0x70;
 constexpr uint32_t id_algorithms = 0xffff;
 constexpr uint32_t id_datapath = 0x30000;
 constexpr uint32_t id_masked = 0x40000;
+constexpr uint32_t id_guards = 0x80000;
 constexpr uint32_t id_version = 0xf00000;
 constexpr uint32_t id_magic = 0xff000000;
 constexpr uint32_t status_ready = 0x1;
 constexpr uint32_t status_active = 0x2;
 constexpr uint32_t status_key_loaded = 0x4;
 constexpr uint32_t status_output_waiting = 0x8;
+constexpr uint32_t status_needs_seed = 0x10;
+constexpr uint32_t status_fresh_stuck = 0x20;
 constexpr uint32_t status_bad_access = 0x100;
 constexpr uint32_t status_bad_order = 0x200;
 constexpr uint32_t status_bad_value = 0x400;
@@ -61,7 +65,7 @@ constexpr uint32_t start_forget_key = 0x20;
 constexpr uint32_t readable = 0x0706000b;
 
 // Bit n: the word at offset 4n is writable.
-constexpr uint32_t writable = 0xf1f1f1fc;
+constexpr uint32_t writable = 0xf1f1f3fc;
 
 }  // namespace mmio
 }  // namespace ascon

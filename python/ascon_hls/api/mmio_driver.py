@@ -43,6 +43,8 @@ class MmioDriver(Driver):
         try:
             self.config = _read_config(self._read(mmio.ID), model.bus)
             self._wait_until_ready()
+            if self.config.has_generator:
+                self._send(mmio.SEED, None, memoryview(os.urandom(12)))
         except BaseException:
             self._closed = True
             model.close()
@@ -238,7 +240,8 @@ def _read_config(word: int, bus: str) -> Config:
     try:
         algorithms, datapath = (SPECS[name].from_number(fields[name.upper()]) for name in ("algorithms", "datapath"))
         config = Config(algorithms, front="mmio", bus=bus, datapath=datapath)
-        return config.replace(masking="ti") if fields["MASKED"] else config
+        masking = "ti" if datapath == "serial" else "dom"
+        return config.replace(masking=masking, guards=bool(fields["GUARDS"])) if fields["MASKED"] else config
     except ConfigError as error:
         raise SetupError(f"the core reports a build that this package does not know: {error}") from error
 

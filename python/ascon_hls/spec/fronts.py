@@ -105,14 +105,15 @@ MMIO = Front(
     source="kernels/mmio/ascon_mmio.cpp",
     bench="kernels/mmio/mmio_testbench.cpp",
     native_model="host/model/mmio_native.cpp",
-    parameters=("algorithms", "bus", "datapath", "masking", "order"),
+    parameters=("algorithms", "bus", "datapath", "masking", "order", "guards"),
     presets={
         "mmio": {},
         "mmio-alu": {"datapath": "alu"},
         "mmio-serial": {"datapath": "serial"},
         "mmio-ti-serial": {"datapath": "serial", "masking": "ti", "order": 1},
+        "mmio-masked1": {"masking": "dom", "order": 1},
     },
-    linted=("mmio,algorithms=nist,bus=axi-lite", "mmio-ti-serial"),
+    linted=("mmio,algorithms=nist,bus=axi-lite", "mmio-ti-serial", "mmio-masked1"),
 )
 
 ETHERNET = Front(

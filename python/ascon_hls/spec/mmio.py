@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 ADDRESS_BITS = 7
 MAGIC = 0xA5
-#: Of this map. A driver for one version works with every core that reports it.
+#: Of this map. A build that adds to it reports its failures by the error flags that all drivers know.
 VERSION = 1
 MAX_CUSTOMIZATION = 256
 
@@ -44,7 +44,11 @@ class Register:
 ERRORS = (
     Field("BAD_ACCESS", 8, "No such register, the wrong direction, or a write of less than a word"),
     Field("BAD_ORDER", 9, "The job does not allow this access now"),
-    Field("BAD_VALUE", 10, "A variant that was not built, a reserved bit, or a length that is out of range"),
+    Field(
+        "BAD_VALUE",
+        10,
+        "A variant that was not built, a reserved bit, a length that is out of range, or a seed of zeros",
+    ),
     Field("NO_KEY", 11, "An AEAD job was started without a whole key"),
     Field("LOST_OUTPUT", 12, "The job went on while a word was waiting in `OUTPUT`"),
 )
@@ -58,6 +62,7 @@ ID = Register(
         Field("ALGORITHMS", 0, "One bit for each variant, at its number in `START`", 16),
         Field("DATAPATH", 16, "0 round-based, 1 ALU, 2 bit-serial", 2),
         Field("MASKED", 18, "Key and nonce are written in two shares"),
+        Field("GUARDS", 19, "The build has `guards`"),
         Field("VERSION", 20, f"{VERSION}, the version of this map", 4),
         Field("MAGIC", 24, f"0x{MAGIC:X}", 8),
     ),
@@ -72,6 +77,8 @@ STATUS = Register(
         Field("ACTIVE", 1, "A job has started and not ended"),
         Field("KEY_LOADED", 2, "The core holds a whole key"),
         Field("OUTPUT_WAITING", 3, "`OUTPUT` has to be read next"),
+        Field("NEEDS_SEED", 4, "The core has a generator, and no seed since the reset"),
+        Field("FRESH_STUCK", 5, "The port `fresh` stood still, so job and key were wiped. It comes with an error flag"),
         *ERRORS,
         Field("ERRORS", ERRORS[0].shift, "All of the error flags", len(ERRORS)),
     ),
@@ -110,6 +117,7 @@ CUSTOMIZATION = Register(
     "CUSTOMIZATION", 0x1C, "w", f"The bytes in Ascon-CXOF128's customization string, 0 to {MAX_CUSTOMIZATION}"
 )
 ASSOCIATED = Register("ASSOCIATED", 0x20, "w", "A word of associated data, or of the customization string")
+SEED = Register("SEED", 0x24, "w", "With a generator: ten random bytes, in three writes between jobs")
 ASSOCIATED_LAST = Register("ASSOCIATED_LAST", 0x30, "w", "Its last *n* bytes", counted=True)
 MESSAGE = Register("MESSAGE", 0x40, "w", "A word to encrypt, decrypt or hash")
 OUTPUT = Register("OUTPUT", 0x44, "r", "That word, encrypted or decrypted. Unused bytes are zero")

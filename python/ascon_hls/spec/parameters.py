@@ -68,8 +68,8 @@ class Parameters:
 
     @property
     def has_generator(self) -> bool:
-        """Whether the core makes its own masks. A masked peripheral takes them from a port."""
-        return self.shares > 1 and self.front != "mmio"
+        """Whether the core makes its own masks. The bit-serial peripheral takes them from a port."""
+        return self.shares > 1 and self.datapath != "serial"
 
     @property
     def algorithm_mask(self) -> int:

@@ -73,8 +73,9 @@ def _check_peripheral(config: Parameters) -> None:
         return
     _require_algorithms(config, NIST_VARIANTS, "the front end mmio")
     _require(
-        config.masking == "none" or (config.masking, config.datapath) == ("ti", "serial"),
-        "the only masked form of the front end mmio is masking=ti with datapath=serial",
+        config.masking == "none"
+        or (config.masking, config.order, config.datapath) in (("dom", 1, "implied"), ("ti", 1, "serial")),
+        "the masked forms of the front end mmio are masking=dom at order 1, and masking=ti with datapath=serial",
     )
 
 

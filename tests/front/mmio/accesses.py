@@ -32,10 +32,11 @@ def is_idle(status):
 
 
 END = write(mmio.MESSAGE_LAST)
+SEED = words(mmio.SEED, b"not random\0\0")
 
 
 def misuses(config):
-    """By name: the flag, and accesses to a core without a key, of which only the last is wrong."""
+    """By name: the flag, and accesses to a seeded core without a key, of which only the last is wrong."""
     secret_words = 8 if config.shares > 1 else 4
     keyed = write(mmio.KEY) * secret_words
     encrypting = keyed + write(mmio.START) + write(mmio.NONCE) * secret_words
@@ -44,7 +45,7 @@ def misuses(config):
     found = {
         "reading the key": ("BAD_ACCESS", keyed + read(mmio.KEY)),
         "writing STATUS": ("BAD_ACCESS", write(mmio.STATUS)),
-        "a hole in the map": ("BAD_ACCESS", encrypting + write(mmio.ASSOCIATED, count=1)),
+        "a hole in the map": ("BAD_ACCESS", encrypting + write(mmio.ASSOCIATED, count=2)),
         "an odd address": ("BAD_ACCESS", [*encrypting, (mmio.MESSAGE.offset + 1 | WRITE, 0)]),
         "a read at an odd address": ("BAD_ACCESS", [(mmio.STATUS.offset + 2, 0)]),
         "no key": ("NO_KEY", write(mmio.START)),
@@ -79,6 +80,11 @@ def misuses(config):
         "an unread output": ("LOST_OUTPUT", encrypting + write(mmio.MESSAGE) * 2),
         "an unread last output": ("LOST_OUTPUT", encrypting + write(mmio.MESSAGE_LAST, count=1) + read(mmio.TAG)),
     }
+    if config.has_generator:
+        found["a seed in a job"] = "BAD_ORDER", encrypting + SEED[:1]
+        found["a seed of zeros"] = "BAD_VALUE", words(mmio.SEED, bytes(10) + b"no")
+    else:
+        found["a seed without a generator"] = "BAD_ACCESS", SEED[:1]
     if config.algorithms != NIST_VARIANTS:
         return found | {"a hash that is not built": ("BAD_VALUE", write(mmio.START, HASH))}
     return found | {

@@ -13,7 +13,7 @@ from ascon_hls.spec import mmio
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, with_timeout
 from cocotbext.axi import ApbBus, ApbMaster, AxiLiteBus, AxiLiteMaster, AxiResp
-from front.mmio.accesses import DECRYPT, flags_of, is_idle, read, words, write
+from front.mmio.accesses import DECRYPT, SEED, flags_of, is_idle, read, words, write
 from support.sp800_232 import xor
 
 CONFIG = parse(os.environ["MMIO_CONFIG"])
@@ -28,7 +28,7 @@ class Bench:
         dut.ap_rst_n.value = 0
         bench = cls(dut)
         Clock(dut.ap_clk, PERIOD, "ns").start(start_high=False)
-        if CONFIG.shares > 1:
+        if CONFIG.masking == "ti":
             cocotb.start_soon(bench._give_fresh_bits())
         await bench.reset()
         return bench
@@ -36,6 +36,7 @@ class Bench:
     def __init__(self, dut):
         self.dut = dut
         self.random = random.Random(cocotb.RANDOM_SEED)
+        self.spoil_fresh = int  # What reaches the port, given good bits.
         logging.getLogger(f"cocotb.{dut._name}").setLevel(logging.ERROR)
         if CONFIG.bus == "apb":
             self.master = ApbMaster(ApbBus.from_prefix(dut, "s_apb"), dut.ap_clk, dut.ap_rst_n, False)
@@ -49,13 +50,16 @@ class Bench:
 
     async def _give_fresh_bits(self):
         while True:
-            self.dut.fresh.value = self.random.getrandbits(len(self.dut.fresh))
+            self.dut.fresh.value = self.spoil_fresh(self.random.getrandbits(len(self.dut.fresh)))
             await RisingEdge(self.dut.ap_clk)
 
     async def reset(self):
         self.dut.ap_rst_n.value = 0
         await ClockCycles(self.dut.ap_clk, 2)
         self.dut.ap_rst_n.value = 1
+        if CONFIG.has_generator:
+            assert await self.flags() == {"NEEDS_SEED"}
+            await self.do(SEED)
 
     # ---- Accesses
 
@@ -102,8 +106,11 @@ class Bench:
         return bool(self.dut.irq.value)
 
     def leftovers(self):
-        """The registers of state, key and output that are not zero."""
-        registers = [each for each in self.dut if each._name.startswith("data_")]
+        """The registers of state, key and output that are not zero. A generator stays, as do the masks it gave."""
+        masks = (
+            ("data_generator_", "data_crossed_") if CONFIG.masking == "dom" and not CONFIG.guards else "data_generator_"
+        )
+        registers = [each for each in self.dut if each._name.startswith("data_") and not each._name.startswith(masks)]
         assert sum(len(each) for each in registers) >= 320 + 128
         return [each._name for each in registers if each.value != 0]
 

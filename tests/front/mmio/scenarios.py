@@ -165,3 +165,50 @@ async def a_reset_in_any_clock_wipes(dut):
         assert not bench.leftovers(), f"a reset after {clocks} clocks leaves data"
     await bench.do(bench.secret(mmio.KEY, KEY))
     await encrypts(bench)
+
+
+@cocotb.test(skip=CONFIG.masking != "ti")
+async def stuck_randomness_stops_the_core(dut):
+    bench = await Bench.start(dut)
+    faults = {
+        "tied off": lambda bits: 0,
+        "stopped": lambda bits: 0b0110,
+        "one bit high": lambda bits: bits | 4,
+        "two bits on one wire": lambda bits: bits & 7 | (~bits & 1) << 3,
+    }
+    for name, fault in faults.items():
+        await bench.do(bench.secret(mmio.KEY, KEY) + write(mmio.START) + bench.secret(mmio.NONCE, NONCE))
+        bench.spoil_fresh = fault
+        await ClockCycles(dut.ap_clk, 130)
+        assert await bench.attempt(END) == (1, [0]), f"the job goes on with its randomness {name}"
+        assert await bench.flags() == {"FRESH_STUCK", "BAD_ORDER"} and not bench.leftovers(), name
+        await bench.do(write(mmio.CONTROL, STOP))
+        assert await bench.attempt(write(mmio.KEY)) == (1, [0]), name
+        bench.spoil_fresh = int
+        assert await bench.flags() == {"FRESH_STUCK", "BAD_ORDER"}, name
+        await bench.do(write(mmio.CONTROL, STOP))
+        assert not await bench.flags(), name
+    await bench.do(bench.secret(mmio.KEY, KEY))
+    await encrypts(bench)
+
+
+@cocotb.test(skip=not CONFIG.has_generator)
+async def a_kept_key_gets_new_shares_in_every_job(dut):
+    bench, seen = await keyed(dut), set()
+    for _ in range(4):
+        await bench.flags()
+        shares = [[int(dut[f"data_key_share_{s}_word_{i}"].value) for i in range(4)] for s in (0, 1)]
+        assert b"".join((a ^ b).to_bytes(4, "little") for a, b in zip(*shares, strict=True)) == KEY
+        seen |= set(shares[1])
+        await encrypts(bench)
+    assert len(seen) == 16
+
+
+@cocotb.test(skip=not CONFIG.has_generator)
+async def the_same_seed_again_gives_other_masks(dut):
+    bench, seen = await Bench.start(dut), set()
+    for _ in range(3):
+        await bench.do(write(mmio.KEY) * 8)
+        seen.add(int(dut.data_key_share_1_word_0.value))
+        await bench.reset()
+    assert len(seen) == 3

@@ -16,9 +16,20 @@ def failures(config, folder, **options):
     return icarus.failures(config, folder, "front.mmio.scenarios", {"MMIO_CONFIG": config}, **options)
 
 
-@pytest.mark.parametrize("config", [APB, AXI_LITE, *map(slow, MMIO.presets)])
+@pytest.mark.parametrize("config", [APB, AXI_LITE, *map(slow, [*MMIO.presets, "mmio-masked1,guards,bus=axi-lite"])])
 def test_the_scenarios_pass(config, tmp_path):
     assert failures(config, tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    ("config", "scenario"),
+    [
+        ("mmio-ti-serial", "stuck_randomness_stops_the_core"),
+        ("mmio-masked1", "a_kept_key_gets_new_shares_in_every_job"),
+    ],
+)
+def test_a_masked_core_minds_its_masks(config, scenario, tmp_path):
+    assert failures(config, tmp_path, only=scenario) == {}
 
 
 # The scenario that must notice, what it must say, and the change to hls/ascon/front/mmio/.

@@ -10,20 +10,23 @@ from ascon_hls.engines.mmio_model import WRITE, MmioModel
 from ascon_hls.spec import mmio, mmio_texts
 from ascon_hls.spec.fronts import MMIO
 from ascon_hls.toolchain.models import native_model
-from front.mmio.accesses import DECRYPT, END, FORGET_KEY, STOP, flags_of, is_idle, misuses, read, words, write
+from front.mmio.accesses import DECRYPT, END, FORGET_KEY, SEED, STOP, flags_of, is_idle, misuses, read, words, write
 from hypothesis import given
 from hypothesis import strategies as st
+from support import pages
 
 EVERYTHING = "mmio,algorithms=nist"
 KEY, NONCE = bytes(range(16)), bytes(range(16, 32))
-CONFIGS = [EVERYTHING, *list(MMIO.presets)[1:]]
+CONFIGS = [EVERYTHING, *list(MMIO.presets)[1:], "mmio-masked1,guards"]
 MANUAL = (Path(__file__).parents[3] / "docs/cores/mmio.md").read_text()
 
 
 class Core:
-    def __init__(self, config=EVERYTHING):
+    def __init__(self, config=EVERYTHING, seeded=True):
         self.model = MmioModel(native_model(config))
         self.masked = parse(config).shares > 1
+        if seeded and parse(config).has_generator:
+            self.do(SEED)
 
     def attempt(self, accesses):
         """The number of refusals, and the words."""
@@ -80,6 +83,25 @@ def test_a_misuse_is_refused_and_flagged_until_stop(config, name, empty_tag):
     assert core.empty_tag() == empty_tag
 
 
+@pytest.mark.parametrize("attempt", [[], SEED[:2], write(mmio.SEED) * 3], ids=["none", "short", "zeros"])
+def test_without_a_seed_no_key_goes_in(attempt, empty_tag):
+    core = Core("mmio-masked1", seeded=False)
+    core.attempt(attempt)
+    for access in write(mmio.KEY), write(mmio.START):
+        core.do(write(mmio.CONTROL, STOP))
+        assert core.attempt(access) == (1, [0])
+        assert core.flags() == {"NEEDS_SEED", "BAD_ORDER"}
+    core.do(write(mmio.CONTROL, STOP) + SEED)
+    core.secret(mmio.KEY, KEY)
+    assert core.empty_tag() == empty_tag
+
+
+def test_a_new_seed_leaves_the_key_in_place(empty_tag):
+    core = Core("mmio-masked1")
+    core.do(write(mmio.KEY) * 3 + SEED + write(mmio.KEY) + words(mmio.KEY, KEY) + SEED)
+    assert core.empty_tag() == empty_tag
+
+
 # Any access but those that change the key.
 HARMLESS = [a for r in mmio.REGISTERS if r is not mmio.KEY for a in read(r) + write(r, 1) + write(r, 1, 3 * r.counted)]
 PROGRESS = [*write(mmio.MESSAGE), *read(mmio.OUTPUT)] * 5 + END + read(mmio.TAG) * 4
@@ -132,6 +154,10 @@ def test_the_manuals_example_gives_its_words():
     assert Core().attempt(given) == (0, [word for _, word in accesses])
 
 
+def test_the_manuals_commands_pass(tmp_path):
+    assert "PASS" in pages.run_commands("docs/cores/mmio.md", tmp_path)
+
+
 def decryption_clocks(core, key, tag):
     """Of each access. An empty message has the longest wait."""
     core.secret(mmio.KEY, key)
@@ -151,3 +177,11 @@ def test_waits_are_the_manuals_and_depend_on_no_secret(preset, empty_tag):
     assert right == forged
     limit = int(re.search(rf"^\| `{preset}` \|.* ([\d,]+) \|$", MANUAL, re.M)[1].replace(",", ""))
     assert 0.85 * limit < max(right) <= limit, right
+
+
+def test_a_seed_delays_the_next_access_as_the_manual_says():
+    core = Core("mmio-masked1,guards")
+    start = core.model.clocks
+    core.do(write(mmio.KEY))
+    limit = int(re.search(r"next access can wait (\d+) clocks", MANUAL)[1])
+    assert 0.85 * limit < core.model.clocks - start <= limit

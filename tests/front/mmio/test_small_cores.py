@@ -43,8 +43,10 @@ def test_the_hashes_run_on_the_same_datapaths(config):
 @pytest.mark.parametrize(
     ("config", "reason"),
     [
-        ("mmio-alu,masking=ti", "only masked form"),
-        ("mmio-serial,masking=dom", "only masked form"),
+        ("mmio-alu,masking=ti", "masked forms"),
+        ("mmio-serial,masking=dom", "masked forms"),
+        ("mmio-masked1,order=2", "masked forms"),
+        (f"{MASKED},guards", "guards needs masking=dom"),
         (f"{MASKED},order=2", "order 1 only"),
         (f"{MASKED},algorithms=nist", "masking covers"),
         ("compact,datapath=alu", "has no parameter datapath"),

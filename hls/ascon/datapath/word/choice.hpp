@@ -3,6 +3,7 @@
 
 #include "../../spec/built.hpp"
 #include "alu.hpp"
+#include "dom.hpp"
 #include "rounds.hpp"
 #include "serial.hpp"
 #include "ti_serial.hpp"
@@ -15,10 +16,13 @@ static_assert(config::unroll == 1 && config::partition == 1 && config::interleav
 constexpr bool is_alu = built_identity.datapath == wire::DatapathKind::Alu;
 constexpr bool is_serial = built_identity.datapath == wire::DatapathKind::Serial;
 
-static_assert(!masked || (is_serial && config::masking == 2),
-              "the only masked form of this front end is masking=ti with datapath=serial");
+constexpr bool is_dom = config::masking == 1;
 
-using WordDatapath =
-    If<is_serial, If<masked, WordTiSerial, WordSerial>::Type, If<is_alu, WordAlu, WordRounds>::Type>::Type;
+static_assert(
+    !masked || (is_dom ? config::order == 1 && !config::leveled && !is_serial && !is_alu : is_serial),
+    "the masked forms of this front end are masking=dom at order 1, and masking=ti with datapath=serial");
+
+using WordDatapath = If<is_serial, If<masked, WordTiSerial, WordSerial>::Type,
+                        If<is_alu, WordAlu, If<masked, WordDom, WordRounds>::Type>::Type>::Type;
 
 }  // namespace ascon

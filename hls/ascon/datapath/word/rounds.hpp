@@ -28,11 +28,7 @@ struct WordRounds {
 
     static bool step(const Control& /*control*/, const Data& data, const WordCommand& command, bool offered,
                      uint8_t /*fresh*/, Control& /*next_control*/, Data& next) {
-        uint32_t word = 0;
-        for (unsigned i = 0; i < state_halves; ++i) {
-#pragma HLS UNROLL
-            word |= is_for_word(command, i) ? half_of(data.state.x[i / 2], i % 2 != 0) : 0;
-        }
+        const uint32_t word = word_of(data.state, command);
         const Exchanged exchanged = exchange(command, word_operands(command), word, data.key.word[0]);
         if (offered && moves_key(command)) next.key = turned(data.key, exchanged.key);
         if (offered && has_output(command)) next.output = exchanged.output;
@@ -40,13 +36,7 @@ struct WordRounds {
         if (offered && command.clear) next.mismatch = false;
 
         const State permuted = round(data.state, round_constant(command.word));
-        for (unsigned i = 0; i < state_words; ++i) {
-#pragma HLS UNROLL
-            next.state.x[i] =
-                with_halves(data.state.x[i], command.round ? permuted.x[i] : in_both_halves(exchanged.word),
-                            offered && (command.round || command.word == 2 * i),
-                            offered && (command.round || command.word == 2 * i + 1));
-        }
+        next.state = written(data.state, command, permuted, exchanged.word, offered);
         return offered;
     }
 };

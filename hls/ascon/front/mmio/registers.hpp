@@ -3,6 +3,7 @@
 
 #include "../../mode/word/job.hpp"
 #include "../../spec/mmio.hpp"
+#include "randomness.hpp"
 
 namespace ascon {
 namespace mmio {
@@ -28,13 +29,15 @@ constexpr uint32_t from_field(uint32_t mask, uint32_t word) { return (word & mas
 
 constexpr uint32_t identity = to_field(id_algorithms, config::algorithms) |
                               to_field(id_datapath, config::datapath) | to_field(id_masked, masked ? 1 : 0) |
-                              to_field(id_version, version) | to_field(id_magic, magic);
+                              to_field(id_guards, config::guards ? 1 : 0) | to_field(id_version, version) |
+                              to_field(id_magic, magic);
 
 // A width converter sends the unused half of a wide write like this. It changes nothing.
 inline bool writes_no_byte(const Access& a) { return a.write && a.strobes == 0; }
 
 inline bool is_mapped(const Access& a) {
-    const bool exists = ((a.write ? writable : readable) >> a.address / 4 & 1) != 0;
+    constexpr uint32_t lacking = has_generator ? 0 : uint32_t{1} << at::seed / 4;
+    const bool exists = ((a.write ? writable & ~lacking : readable) >> a.address / 4 & 1) != 0;
     return exists && a.address % 4 == 0 && (!a.write || a.strobes == whole_word);
 }
 
@@ -51,6 +54,7 @@ inline bool reads(const Access& a, uint8_t first, uint8_t offset) {
     return !a.write && is_near(a, first) && at_offset;
 }
 
+inline bool is_seed(const Access& a) { return has_generator && is_at(a, at::seed); }
 inline bool reads_output(const Access& a) { return reads(a, at::message, at::output); }
 inline bool is_for_job(const Access& a) { return a.address / at::key != 0 && !reads_output(a); }
 
@@ -60,7 +64,7 @@ inline words::Request request_of(const Access& a) {
     r.start = is_at(a, at::start);
     r.nonce = is_at(a, at::nonce);
     r.length = is_at(a, at::customization);
-    r.associated = is_near(a, at::associated);
+    r.associated = is_near(a, at::associated) && !is_seed(a);
     r.message = is_near(a, at::message) && a.write;
     r.peek = reads(a, at::message, at::peek);
     r.write_tag = is_near(a, at::tag) && a.write;

@@ -15,6 +15,7 @@
 #pragma once
 
 #include "../../build.hpp"
+#include "../../cipher/block.hpp"
 #include "../../cipher/round.hpp"
 
 namespace ascon {
@@ -45,6 +46,9 @@ struct WordCommand {
     bool clear;      // The word and the output become zero, and earlier comparisons are forgotten.
     bool compare;    // The output is not for anyone to see. Unless it is zero, the tag is wrong.
     bool conclude;   // The comparisons are over, and their verdict may be unmasked.
+
+    bool reseeds;  // The command only adds `seed` to the datapath's generator.
+    Block seed;
 };
 
 inline uint32_t word_mask(WordEnables bytes) {

@@ -48,6 +48,9 @@ def constants(config: Config) -> Constants:
 
 def vectors(config: Config) -> dict[str, list[Access] | int]:
     accesses = [_identify(config), _write(mmio.INTERRUPTS, mmio.INTERRUPTS["ERROR"].mask)]
+    if config.has_generator:
+        seed = words(random.Random(1).randbytes(12))
+        accesses += [_write(mmio.SEED, word, "in use, a seed must be truly random") for word in seed]
     for facts in map(variant, config.algorithms):
         accesses += _aead_jobs(facts, config.shares > 1) if facts.mode is Mode.AEAD else _hash_job(facts)
     accesses += _misuse_and_wipe()

@@ -34,9 +34,9 @@ module soc (
   end
   wire pwrite = in_access ? held_we : data_we;
 
-  // Only a masked peripheral has the port `fresh`. Its results must be right whatever comes in there.
+  // Only a masked peripheral has the port `fresh`. It stops if a bit there stands still.
   logic [3:0] fresh;
-  always_ff @(posedge clk) fresh <= fresh + 4'd7 + instr_addr[4:1];
+  always_ff @(posedge clk) fresh <= 4'($urandom);
 
   peripheral peripheral (
       .ap_clk(clk), .ap_rst_n(rst_n), .s_apb_PSEL(in_setup || in_access), .s_apb_PENABLE(in_access),
