@@ -5,7 +5,7 @@ source $setting(scripts)/common.tcl
 # The smallest that Vivado's address editor assigns.
 set register_bytes 4096
 
-proc declare_bus {core name kind mode ports} {
+proc declare_bus {core name kind mode ports clock} {
     set bus [ipx::add_bus_interface $name $core]
     set library [expr {$kind eq "interrupt" ? "signal" : "interface"}]
     set_property abstraction_type_vlnv xilinx.com:$library:${kind}_rtl:1.0 $bus
@@ -29,12 +29,12 @@ proc declare_bus {core name kind mode ports} {
         set_property usage register $block
         set_property slave_memory_map_ref $name $bus
     }
-    ipx::associate_bus_interfaces -busif $name -clock ap_clk $core
+    ipx::associate_bus_interfaces -busif $name -clock $clock $core
 }
 
 proc forget_inferred_buses {core} {
     foreach bus [ipx::get_bus_interfaces -of_objects $core] {
-        if {[set name [get_property NAME $bus]] ni {ap_clk ap_rst_n}} {
+        if {[set name [get_property NAME $bus]] ni $::setting(clocks)} {
             ipx::remove_bus_interface $name $core
         }
     }
@@ -45,9 +45,9 @@ proc forget_inferred_buses {core} {
 
 create_project -force packager project -part $setting(part)
 add_files -norecurse [glob -directory $setting(verilog) *.{v,dat}]
-if {$setting(masked)} {
+foreach path $setting(constraints) {
     # Vivado scopes an IP's constraints to each of its instances.
-    add_files -fileset constrs_1 -norecurse $setting(scripts)/shares.xdc
+    add_files -fileset constrs_1 -norecurse $path
 }
 set_property top $setting(top) [current_fileset]
 update_compile_order -fileset sources_1
@@ -62,9 +62,11 @@ set_property description $setting(description) $core
 set_property supported_families {} $core
 set_property auto_family_support_level level_2 $core
 
-foreach {port kind} {ap_clk clock ap_rst_n reset} {
-    if {[llength [ipx::get_bus_interfaces $port -of_objects $core]] == 0} {
-        ipx::infer_bus_interface $port xilinx.com:signal:${kind}_rtl:1.0 $core
+foreach {clock reset} $setting(clocks) {
+    foreach {port kind} [list $clock clock $reset reset] {
+        if {[llength [ipx::get_bus_interfaces $port -of_objects $core]] == 0} {
+            ipx::infer_bus_interface $port xilinx.com:signal:${kind}_rtl:1.0 $core
+        }
     }
 }
 foreach stream $setting(streams) {
@@ -76,11 +78,13 @@ foreach stream $setting(streams) {
 if {$setting(streams) eq ""} {
     # Plain ports. What Vivado has guessed from their names is replaced, not trusted.
     forget_inferred_buses $core
-    foreach {name kind mode ports} $setting(buses) {
-        declare_bus $core $name $kind $mode $ports
+    foreach {name kind mode ports clock} $setting(buses) {
+        declare_bus $core $name $kind $mode $ports $clock
     }
 }
-ipx::associate_bus_interfaces -clock ap_clk -reset ap_rst_n $core
+foreach {clock reset} $setting(clocks) {
+    ipx::associate_bus_interfaces -clock $clock -reset $reset $core
+}
 
 if {$setting(export) eq "xo"} {
     set_property sdx_kernel true $core

@@ -24,7 +24,7 @@ _core = options.together(
     click.option(
         "--rtl",
         type=options.choice("vitis", "open"),
-        help="Where the core's Verilog comes from.  [default: vitis, or open for a core with RAMs]",
+        help="Where the core's Verilog comes from.  [default: vitis, or open for packet and ethernet]",
     ),
     click.option("--allow-leakage", is_flag=True, help="Build a masked core that fails the leakage check."),
 )
@@ -104,4 +104,5 @@ def _sources(config: str, part: str, output: Path) -> None:
     from ascon_hls.targets.amd import project
 
     written = project.write_sources(config, output, part)
-    print(f"Wrote {len(written)} files. Compile with -std=c++14 -I{output}, or run {project.SCRIPT} in that folder.")
+    places = " and ".join(str(path.parent) for path in written if path.name == project.SCRIPT)
+    print(f"Wrote {len(written)} files. Compile with -std=c++14 -I{output}, or run {project.SCRIPT} in {places}.")

@@ -15,7 +15,7 @@ from ascon_hls.rtl.modules import top_module
 from ascon_hls.text import read_text
 from ascon_hls.toolchain import cache, sources, tools
 
-__all__ = ["check_name", "logic_only", "renamed", "top_module", "verilog", "verilog_files"]
+__all__ = ["check_name", "logic_only", "renamed", "top_module", "verilog", "verilog_files", "wrapper"]
 
 MAX_NAME_LENGTH = 100
 _MARK = "// Lowered by ascon-hls"
@@ -56,13 +56,18 @@ def verilog(config: Config | str, source_root: Path | None = None) -> Path:
             for function in front.wrapped or [top]
         ]
         if front.wrapper:
-            wrapper = string.Template((kernels.parent / front.wrapper).read_text())
-            texts.insert(0, wrapper.safe_substitute(dataclasses.asdict(config)))
+            texts.insert(0, wrapper(config, kernels.parent))
         facts = {"version": version, "source": source, "config": config, "digest": cache.key(design)}
         (folder / f"{top}.v").write_text(_HEADER.format(mark=_MARK, **facts) + "\n".join(texts) + _FOOTER)
 
     translator = Path(lower.__file__).parent, Path(__file__), lower.clang_version(), version
     return cache.entry(f"verilog-{config.slug}", (top, *design, *translator), build) / f"{top}.v"
+
+
+def wrapper(config: Config, root: Path) -> str:
+    """The Verilog that joins the tops of a core that has several."""
+    template = string.Template((root / str(config.front_end.wrapper)).read_text())
+    return template.safe_substitute(dataclasses.asdict(config))
 
 
 def check_name(name: str) -> None:

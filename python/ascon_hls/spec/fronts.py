@@ -4,6 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Clock(NamedTuple):
+    port: str
+    #: Active low.
+    reset: str
+    #: The first clock of a core has all buses that no other names.
+    buses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,9 +26,10 @@ class Front:
     #: The file that defines the top functions.
     source: str
     #: For a core with several clocks: a top function for each, whose name starts with `top`, and the Verilog that
-    #: joins them. In that file, ${name} stands for the value of a parameter. Vitis HLS cannot build such a core.
+    #: joins them. In that file, ${name} stands for the value of a parameter. AMD's builds take our Verilog of it.
     wrapped: tuple[str, ...] = ()
     wrapper: str | None = None
+    clocks: tuple[Clock, ...] = (Clock("ap_clk", "ap_rst_n"),)
     #: The C test bench. That of a top with plain ports also judges Vitis's Verilog, so it stalls every handshake.
     bench: str | None = None
     #: The file that puts the kernel behind a C interface for the engine "sim", if that engine can drive it.
@@ -122,6 +132,11 @@ ETHERNET = Front(
     source="kernels/ethernet/ascon_ethernet.cpp",
     wrapped=("ascon_ethernet_tx", "ascon_ethernet_rx"),
     wrapper="kernels/ethernet/wrapper.v",
+    clocks=(
+        Clock("s_axi_aclk", "s_axi_aresetn"),
+        Clock("tx_clk", "tx_rst_n", ("s_plain", "m_line")),
+        Clock("rx_clk", "rx_rst_n", ("s_line", "m_plain")),
+    ),
     bench="kernels/ethernet/testbench.cpp",
     meter=None,
     parameters=("port_bits", "max_frame"),

@@ -51,6 +51,14 @@ def test_exported_sources_build_wherever_they_are_moved(command, amd, amd_header
     assert (folder / "project/solution/impl/ip/component.xml").read_text() == "ascon_hls:hls:ascon_core:1.0"
 
 
+def test_each_of_several_tops_gets_a_script(command, tmp_path):
+    command("sources", "--config", "eth1", "-o", "out")
+    for top in ("ascon_ethernet_tx", "ascon_ethernet_rx"):
+        subprocess.run(["vitis_hls", "-f", "hls.tcl"], cwd=tmp_path / "out" / top, check=True)
+        assert top in (tmp_path / "out" / top / "project/solution/impl/ip/component.xml").read_text()
+    assert "[8-1:0] s_plain_TDATA" in (tmp_path / "out" / "ascon_ethernet.v").read_text()
+
+
 def test_exporting_again_keeps_the_users_own_files(command, tmp_path):
     (tmp_path / "mine.cpp").write_text("kept")
     for text in ("compact", "tiny"):

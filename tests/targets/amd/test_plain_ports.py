@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+from pathlib import Path
 
 import pytest
 from ascon_hls import config, rtl
@@ -12,7 +14,7 @@ from targets.amd.amd_tools import call, calls
 OFFER = "RTL=open (--rtl open) builds the same core without Vitis HLS\n"
 # The first preset of each front end.
 PRESETS = [next(iter(front.presets)) for front in FRONTS.values()]
-PLAIN = [name for name in PRESETS if (front := config.parse(name).front_end).plain and front.bench]
+PLAIN = [name for name in PRESETS if (front := config.parse(name).front_end).plain and not front.wrapper]
 UNFED = [name for name in PRESETS if not config.parse(name).front_end.movers]
 
 
@@ -59,6 +61,22 @@ def test_a_processors_bus_is_declared_with_all_its_ports(build, out, text, expec
     assert {name: bus[:2] for name, bus in found.items()} == {name: (kind, "slave") for name, kind in expected.items()}
     header = rtl.verilog(text).read_text().partition(");")[0]
     assert {port for bus in found.values() for port in bus[2].values()} == set(re.findall(r"\bs_a\w+", header))
+
+
+def test_each_bus_of_the_ethernet_core_belongs_to_its_own_clock(build, out):
+    build("ip", config="eth1")
+    assert {tuple(words[1:-1]) for words in calls(out, "package") if words[0] == "ipx::associate_bus_interfaces"} == {
+        ("-busif", "s_axi", "-clock", "s_axi_aclk"),
+        *(("-busif", bus, "-clock", "tx_clk") for bus in ("s_plain", "m_line")),
+        *(("-busif", bus, "-clock", "rx_clk") for bus in ("s_line", "m_plain")),
+        ("-clock", "s_axi_aclk", "-reset", "s_axi_aresetn"),
+        *(("-clock", f"{side}_clk", "-reset", f"{side}_rst_n") for side in ("tx", "rx")),
+    }
+    (constraints,) = (words[-1] for words in calls(out, "package") if "constrs_1" in words)
+    assert "set_max_delay" in Path(constraints).read_text()
+    (design,) = (out / "verilog").iterdir()
+    subprocess.run(["iverilog", "-tnull", "-s", "ascon_ethernet_eth1", design], check=True)
+    assert build("ip", config="eth1", rtl="vitis", fails=True).endswith(f"builds only one; {OFFER}")
 
 
 def test_buses_are_found_in_either_style_of_module(tmp_path):

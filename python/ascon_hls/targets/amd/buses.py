@@ -26,7 +26,7 @@ class Bus:
     ports: dict[str, str]
 
     def tcl(self) -> str:
-        """As the four elements that overlay/package.tcl reads."""
+        """As overlay/package.tcl reads it, short of its clock."""
         pairs = " ".join(f"{signal} {port}" for signal, port in self.ports.items())
         return f"{self.name} {self.kind} {self.mode} {{{pairs}}}"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ascon_hls import rtl
 from ascon_hls.config import Config
+from ascon_hls.rtl.export import deliverable
 from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.amd import buses, checks, hls, verilog
 from ascon_hls.targets.amd.record import Build
@@ -76,6 +77,14 @@ def _with_solution(space: Workspace, build: Build, solution: hls.Solution) -> Bu
     )
 
 
+def _constraints(space: Workspace, config: Config, top: str) -> list[Path]:
+    if not config.front_end.wrapper:
+        return [space.sources / "overlay" / "shares.xdc"] if is_masked(config) else []
+    crossings = space.step("package") / f"{top}.xdc"
+    crossings.write_text(deliverable(config, top)[Path("constraints", crossings.name)])
+    return [crossings]
+
+
 def _prepare(space: Workspace, build: Build, source: Path | None, top: str, export: str) -> Core:
     """Check, rename and package the Verilog in `source`, or else the open flow's."""
     config = build.config
@@ -86,14 +95,17 @@ def _prepare(space: Workspace, build: Build, source: Path | None, top: str, expo
         return Core(staged, None, build)
 
     space.say(f"Vivado: packaging {top}")
-    declared = buses.find(rtl.verilog_files(staged), top) if config.front_end.plain else []
+    front = config.front_end
+    declared = buses.find(rtl.verilog_files(staged), top) if front.plain else []
+    clock_of = {bus: clock.port for clock in front.clocks for bus in clock.buses}
     settings = {
         "part": build.part,
         "top": top,
-        "streams": " ".join(config.front_end.streams),
-        "buses": " ".join(bus.tcl() for bus in declared),
+        "streams": " ".join(front.streams),
+        "buses": " ".join(f"{bus.tcl()} {clock_of.get(bus.name, front.clocks[0].port)}" for bus in declared),
+        "clocks": " ".join(f"{clock.port} {clock.reset}" for clock in front.clocks),
         "verilog": staged,
-        "masked": is_masked(config),
+        "constraints": " ".join(map(str, _constraints(space, config, top))),
         "export": export,
         "description": f"Ascon core ({config})",
         **hls.IP_IDENTITY,

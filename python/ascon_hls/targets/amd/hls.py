@@ -50,8 +50,8 @@ def period_ns(mhz: float) -> float:
 def files_for_vitis(config: Config) -> tuple[Path, Path]:
     """The top's source and its C test bench, as paths in the repository."""
     front = config.front_end
-    if front.wrapper or not front.bench:
-        raise ValueError(f"Vitis HLS cannot build the front end {front.name}")
+    if not front.bench:
+        raise ValueError(f"the front end {front.name} has no C test bench")
     return Path(front.source), Path(front.bench)
 
 
@@ -108,6 +108,8 @@ def synthesize_core(
 ) -> Solution:
     """Simulate and synthesize the core, renamed if `top` is given, and export it as "ip" or "xo" if asked."""
     front, include = config.front_end, [space.sources / "hls", space.sources / "kernels"]
+    if front.wrapper:
+        raise ValueError(f"the front end {front.name} has several tops, and Vitis HLS builds only one")
     source, bench = files_for_vitis(config)
     top = top or front.top
     (include[0] / "ascon_config.hpp").write_text(config.header())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from ascon_hls import rtl
 from ascon_hls.config import Config, parse
 from ascon_hls.targets.amd import boards, hls
 from ascon_hls.toolchain import sources
@@ -19,16 +20,22 @@ def write_sources(config: Config | str, folder: Path, part: str = "kv260") -> li
     config, root = parse(config), sources.root()
     front, kernels, library = config.front_end, root / "kernels", root / "hls"
     top, bench = (root / path for path in hls.files_for_vitis(config))
-    settings = hls.settings(front.top, Path(top.name), [Path()], boards.part(part), "ip", testbench=Path(bench.name))
-    settings["plain"] = front.plain
     contents = {
         **{path.relative_to(library): path.read_bytes() for path in sorted(library.rglob("*.hpp"))},
         **{Path(path.name): path.read_bytes() for path in _with_headers(kernels, top, bench)},
         Path("ascon_config.hpp"): config.header().encode(),
-        Path(SCRIPT): (kernels / SCRIPT).read_bytes(),
         Path("common.tcl"): (root / "overlay" / "common.tcl").read_bytes(),
-        Path("settings.tcl"): tcl_settings({"folder": ".", "scripts": ".", **settings}).encode(),
     }
+    # Several tops get a folder each, for their script and its project.
+    for name in front.wrapped or [front.top]:
+        place, back = (Path(name), Path("..")) if front.wrapped else (Path(), Path())
+        settings = hls.settings(name, back / top.name, [back], boards.part(part), "ip", testbench=back / bench.name)
+        contents[place / "settings.tcl"] = tcl_settings(
+            {"folder": ".", "scripts": back, **settings, "plain": front.plain}
+        ).encode()
+        contents[place / SCRIPT] = (kernels / SCRIPT).read_bytes()
+    if front.wrapper:
+        contents[Path(f"{front.top}.v")] = rtl.wrapper(config, root).encode()
     if folder.resolve() in (kernels, library):
         raise ValueError(f"{folder} holds the package's own sources; choose another folder")
     Outputs(folder, "sources").replace_all({str(name): data for name, data in contents.items()})

@@ -36,6 +36,8 @@ def out_of_context(
 ) -> Build:
     """Place and route the core alone. Missed timing is a result, not an error: see `Build.met`."""
     config, part = parse(config), boards.part(part, options.boards)
+    if len(config.front_end.clocks) > 1:
+        raise ValueError(f"the front end {config.front} has several clocks, and this build times only one")
     if not 1 <= mhz <= 1000:
         raise ValueError(f"the clock must be from 1 to 1000 MHz, not {mhz:g}")
     with workspace(folder, options, programs(options), "out-of-context", [RECORD]) as space:
