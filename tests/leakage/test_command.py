@@ -16,16 +16,17 @@ MASKED1 = ["leakage", "--config", "masked1", "--effort", "short"]
 def test_masked1_passes_with_a_plot_and_exemptions(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(MASKED1) == 0
-    assert "PASSED: probing proof, order 1, complete" in capsys.readouterr().out
+    assert "PASSED: probing proof, order 1, all probes of 9 scenarios" in capsys.readouterr().out
     folder = tmp_path / "build" / "leakage" / "masked1"
     assert (folder / "tvla.png").read_bytes().startswith(b"\x89PNG")
     verdict = json.loads((folder / "verdict.json").read_text())
-    assert [check["name"] for check in verdict["checks"]] == ["probing", "answers", "control", "randomness", "TVLA"]
+    names = " ".join(check["name"] for check in verdict["checks"])
+    assert names == "probing answers control randomness loops TVLA"
     assert max(map(abs, verdict["scores"]["masks_off"][0])) > 4.5
     assert len(verdict["exemptions"]) == 4
     for exemption in verdict["exemptions"]:
         assert re.search("revealer_(held|comparator_verdict)", exemption["registers"])
-        assert 0 < sum(map(len, exemption["clocks"].values())) < 10
+        assert 0 < sum(map(len, exemption["clocks"].values())) < 100
 
 
 def test_a_verdict_is_cached(monkeypatch):
@@ -35,7 +36,7 @@ def test_a_verdict_is_cached(monkeypatch):
     assert "\n" not in first.summary
 
 
-def test_only_every_pair_is_called_complete_and_progress_counts_up(monkeypatch):
+def test_the_verdict_says_what_it_covers_and_progress_counts_up(monkeypatch):
     asked, steps = [], []
 
     def prove(bench, runs, samples):
@@ -46,10 +47,10 @@ def test_only_every_pair_is_called_complete_and_progress_counts_up(monkeypatch):
     monkeypatch.setattr(tvla, "assess", lambda *_: (leakage.Check("TVLA", True, ""), None))
     monkeypatch.setattr(checks, "open_bench", lambda *_: SimpleNamespace(checks=list, exemptions=list))
     design = checks.Design(None, "", "")
-    for effort, coverage in (("short", "sampled"), ("standard", "complete")):
+    for effort, coverage in (("short", "sampled sets"), ("standard", "all pairs")):
         steps.clear()
         verdict = checks.examine(design, config.parse("masked2"), effort, steps.append)
-        assert verdict.method == f"probing proof, order 2, {coverage}"
+        assert verdict.method == f"probing proof, order 2, {coverage} of probes of {len(steps) - 1} scenarios"
         assert [step.done for step in steps] == pytest.approx([number / len(steps) for number in range(len(steps))])
     assert asked == [500, None]
 

@@ -3,10 +3,12 @@
 import pytest
 from ascon_hls import config, leakage, rtl
 from ascon_hls.leakage import checks, evidence, probing, scenarios
-from ascon_hls.leakage.stimulus import Job, Reason, Scenario
+from ascon_hls.leakage.stimulus import Job, Reason
+from ascon_hls.leakage.stream import Stream
 from leakage import designs, foreign
 
-PROOF, EVIDENCE = "probing proof, order 1, complete", "rank test and G-test (evidence)"
+PROOF, EVIDENCE = "probing proof, order 1, all probes of", "rank test and G-test (evidence) on"
+PAIRS = "probing proof, order 2, all pairs of probes of"
 
 
 def assert_passed(*found):
@@ -47,7 +49,7 @@ def test_the_evidence_holds_on_generic_gates(configuration):
 @pytest.mark.slow
 def test_a_full_run_covers_every_pair():
     bench = designs.bench("masked2")
-    scenario = Scenario("four bytes of a key", bench.config)
+    scenario = Stream("four bytes of a key", bench.config)
     scenario.seed()
     scenario.add(Job("Ascon-AEAD128", False, 0, 0), cut=3)
     scenario.abort()
@@ -67,7 +69,7 @@ def test_a_window_is_proved_once():
     bench = designs.bench("masked1", luts=True)
     proofs = []
     for blocks in (3, 20):
-        scenario = Scenario("blocks", bench.config)
+        scenario = Stream("blocks", bench.config)
         scenario.seed()
         scenario.add(Job("Ascon-AEAD128", False, 0, 16 * blocks))
         assert_passed(probing.prove(bench, [scenario], None))
@@ -80,8 +82,8 @@ def test_a_window_is_proved_once():
     ("configuration", "effort", "method"),
     [
         ("masked1", "standard", PROOF),
-        ("masked2", "standard", "probing proof, order 2, complete"),
-        ("masked2,interleave=2", "standard", "probing proof, order 2, complete"),
+        ("masked2", "standard", PAIRS),
+        ("masked2,interleave=2", "standard", PAIRS),
         ("masked1,interleave=2", "standard", PROOF),
         ("leveled1", "standard", PROOF),
         ("ti", "standard", EVIDENCE),
@@ -97,7 +99,8 @@ def test_a_window_is_proved_once():
 def test_the_mapped_netlist_passes(configuration, effort, method):
     verdict = leakage.check(configuration, effort=effort)
     assert verdict.passed, verdict.summary
-    assert verdict.method == method
+    assert verdict.method.startswith(method)
+    assert ("is not masked" in verdict.method) == ("leveled" in configuration)
 
 
 @pytest.mark.slow

@@ -5,7 +5,8 @@ import re
 
 import pytest
 from ascon_hls.leakage import evidence, probing, tvla
-from ascon_hls.leakage.stimulus import Job, Scenario
+from ascon_hls.leakage.stimulus import Job
+from ascon_hls.leakage.stream import Stream
 from leakage import designs
 from leakage.mutants import GUARD_OFFSET_0, MUTANTS
 
@@ -19,7 +20,7 @@ def no_garbage_collection():
 
 
 def one_job(config, decrypt, message, cut=None):
-    scenario = Scenario("one job", config)
+    scenario = Stream("one job", config)
     scenario.seed()
     scenario.add(Job("Ascon-AEAD128", decrypt, 0, message), cut)
     return scenario

@@ -91,5 +91,5 @@ def test_the_stimulus_encrypts_under_the_group_and_stops_before_the_ciphertext(e
 
 def test_the_control_differs_in_its_seed_alone(exported):
     real, control = (json.dumps(settings["simulation"]["input_sequence"]) for settings in exported[1:])
-    assert real.count("$") == 80
-    assert control == real.replace("$", "0")
+    assert real.count("$") == 79
+    assert control == real.replace("$", "1")

@@ -14,7 +14,8 @@ from ascon_hls.leakage.engine import Engine
 from ascon_hls.leakage.generator import Part
 from ascon_hls.leakage.netlist import Netlist
 from ascon_hls.leakage.reference import Bytes
-from ascon_hls.leakage.stimulus import LANES, Reason, Scenario, Sliced, to_bytes
+from ascon_hls.leakage.stimulus import LANES, Loop, Reason, Scenario, Sliced, to_bytes
+from ascon_hls.leakage.stream import Stream
 from ascon_hls.leakage.verdict import Check, Exemption, Refusal
 from ascon_hls.spec import identity
 
@@ -32,16 +33,21 @@ class Fault(enum.IntEnum):
     FOREIGN = 4
     UNFIT = 5
     OUTPUT = 6
+    RARE = 7
 
 
 _FAULTS = {
     Fault.HANDSHAKE: ("control", "{net} depends on secrets or data at clock {clock}"),
     Fault.PIN: ("control", "{net} depends on secrets or masks at clock {clock}"),
-    Fault.STATE: ("randomness", "the generator's register {net} loads a share at clock {clock}"),
+    Fault.STATE: (
+        "randomness",
+        "the generator's {net} depends on {source}, which is no seed, at clock {clock}",
+    ),
     Fault.REUSE: ("randomness", "the bit in {net} is used at clock {other} and again at clock {clock}"),
     Fault.FOREIGN: ("randomness", "{net} takes a value that is no bit of Trivium's key stream at clock {clock}"),
     Fault.UNFIT: ("randomness", "{net} gives a mask from the warm-up, or one mixed from other bits, at clock {clock}"),
     Fault.OUTPUT: ("control", "the receiver can read more than an answer from {net} at clock {clock}"),
+    Fault.RARE: ("control", "what {net} makes of a secret or a mask hangs on a rare condition at clock {clock}"),
 }
 
 
@@ -52,7 +58,7 @@ class Bench:
         self.parts = [Part.DATAPATH] * len(netlist.names)
         self.scenarios = self.clocks = 0
         self.widest_cone = 0
-        self._random_bits = self._answers = 0
+        self._random_bits = self._answers = self._loops = 0
         self._known: set[str] = set()
         self._failures: dict[str, str] = {}
         self._exempt: dict[Reason, tuple[set[int], dict[str, list[int]]]] = defaultdict(lambda: (set(), {}))
@@ -61,9 +67,12 @@ class Bench:
     def _prepare(self) -> None:
         self._identify()
         if self.config.masking != "none":
-            scenario = scenarios.both_directions(self.config, scenarios.variants(self.config)[0])
-            self._drive(scenario, generator.telling_values(scenario), watch=True)
-            self.parts = generator.find(self.netlist, self.engine["varies"].tolist())
+            self._find_generator(scenarios.both_directions(self.config, scenarios.variants(self.config)[0]))
+
+    def _find_generator(self, scenario: Scenario) -> None:
+        """`scenario` has to take every register through a change."""
+        self._drive(scenario, generator.telling_values(scenario), watch=True)
+        self.parts = generator.find(self.netlist, self.engine["varies"].tolist())
 
     def run(self, scenario: Scenario) -> bool:
         """Make the engine's trace that of `scenario`. False if a fault cut the trace short."""
@@ -75,6 +84,7 @@ class Bench:
             roles=scenario.roles,
             jobs=[wires.min() for wires in scenario.secrets],
             parts=self.parts,
+            seeds=scenario.seeds,
             public=np.vstack([scenario.values[:0], *(bits for _, bits in public)]),
             reasons=[_REASONS.index(reason) for reason, bits in public for _ in bits],
             are_answers=[reason is not Reason.BULK for reason in _REASONS],
@@ -91,9 +101,17 @@ class Bench:
         faults = self.engine.rows("faults", 4)
         for kind, net, clock, other in faults:
             check, text = _FAULTS[Fault(kind)]
-            text = text.format(net=self.netlist.place(net), clock=clock, other=other)
+            read = self.netlist.place(other) if kind == Fault.STATE else ""
+            text = text.format(net=self.netlist.place(net), clock=clock, other=other, source=read)
             self._failures.setdefault(check, f"{text} of '{scenario.name}'")
-        return all(kind >= Fault.REUSE for kind, *_ in faults)
+        complete = all(kind >= Fault.REUSE for kind, *_ in faults)
+        for loop in scenario.loops if complete else ():
+            self._check_loop(scenario, loop)
+        return complete
+
+    def residue(self) -> list[str]:
+        """The registers that still depend on a secret at the end of the latest run."""
+        return [self.netlist.names[register] for register in self.engine["residue"].tolist()]
 
     def checks(self) -> list[Check]:
         """What all runs so far have shown."""
@@ -106,6 +124,8 @@ class Bench:
             "randomness": f"{self._random_bits:,} bits from {outputs:,} output registers, "
             "each a different bit of Trivium's key stream and none used twice",
         }
+        if self._loops:
+            details["loops"] = f"the control state repeats in {self._loops} loops, so longer runs bring nothing new"
         return [Check(name, name not in self._failures, self._failures.get(name, ok)) for name, ok in details.items()]
 
     def exemptions(self) -> list[Exemption]:
@@ -114,6 +134,18 @@ class Bench:
             for reason, (registers, clocks) in self._exempt.items()
         ]
 
+    def _check_loop(self, scenario: Scenario, loop: Loop) -> None:
+        taken = dict(zip(scenario.beats, self.engine["taken"].tolist(), strict=True))
+        first, last = (taken[beat] + clocks for beat, clocks in (loop.first, loop.last))
+        self.engine.call("loop", first=first, last=last, laps=loop.most_laps or 0)
+        self._loops += 1
+        counters, changed = self.netlist.listed(self.engine["counters"].tolist()), self.engine["changed"].tolist()
+        problem = f"what {counters} held at clock {first} of '{scenario.name}' has not come back by clock {last}"
+        if counters and loop.most_laps is None:
+            self._failures.setdefault("loops", problem)
+        elif changed:
+            self._failures.setdefault("loops", f"{problem}, and later changes {self.netlist.place(changed[0])}")
+
     def _family(self, registers: set[int]) -> str:
         common = os.path.commonprefix([self.netlist.names[register] for register in registers])  # noqa: RUF071
         if len(common) > 8:
@@ -121,7 +153,7 @@ class Bench:
         return self.netlist.listed(registers)
 
     def _identify(self) -> None:
-        scenario = Scenario("identify", self.config)
+        scenario = Stream("identify", self.config)
         scenario.identify()
         if self._drive(scenario, scenario.values)[0][0, identity.BYTES].tobytes() != identity.encode(self.config):
             raise Refusal(
@@ -129,25 +161,27 @@ class Bench:
             )
 
     def _drive(self, scenario: Scenario, values: Sliced, watch: bool = False) -> list[Bytes]:
-        due = sum(beat.answer is not None for beat in scenario.beats)
+        beats = scenario.beats
         self.engine.call(
             "drive",
-            bits=[beat.wires for beat in scenario.beats],
-            aborts=[beat.abort for beat in scenario.beats],
-            gaps=np.resize(scenario.gaps, len(scenario.beats)),
+            bits=scenario.wires(),
+            gaps=np.resize(scenario.gaps, len(beats)) + np.array([beat.gap for beat in beats]),
+            stalls=[beat.stall for beat in beats],
+            resets=[beat.reset for beat in beats],
+            answered=[beat.answer is not None for beat in beats],
+            noisy=scenario.noisy,
             ready=scenario.ready,
             variables=values,
-            due=due,
             patience=_PATIENCE,
             watch=watch,
         )
         answers = self.engine["answers"].view(np.uint64).reshape(-1, 128, LANES // 64)
-        if len(answers) < due:
-            raise Refusal(f"the design stops after {len(answers)} of the {due} answers of '{scenario.name}'")
+        if not self.engine["finished"][0]:
+            raise Refusal(f"the design stops after {len(answers)} answers in '{scenario.name}'")
         return [to_bytes(answer) for answer in answers]
 
     def _compare(self, scenario: Scenario, answers: list[Bytes]) -> None:
-        expected = [beat.answer for beat in scenario.beats if beat.answer is not None]
+        expected = [scenario.beats[number].answer for number in self.engine["answered"].tolist()]
         self._answers += len(answers)
         for number, (got, wanted) in enumerate(zip(answers, expected, strict=True)):
             if not np.array_equal(got, wanted):

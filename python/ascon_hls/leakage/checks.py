@@ -22,10 +22,16 @@ Progress = Callable[[str], object]
 
 _TOP_PORTS = "ap_clk", "(?:s_axis_TDATA|irq)", "(?:m_axis_TDATA|irq)"
 
+# The builds forbid a vendor's tool to remove any register, and attributes can keep other logic too. Yosys has to
+# keep as much, since what nothing reads can still leak.
+_KEPT = "t:$*ff* t:$*latch* %u %co:+[Q] w:* %i t:FD* t:$mem*"
+_KEEPING_ATTRIBUTES = "KEEP", "DONT_TOUCH", "MARK_DEBUG", "SYN_KEEP", "SYN_PRESERVE", "PRESERVE", "NOPRUNE"
+_KEEP = f"setattr -set keep 1 {_KEPT} " + " ".join(f"a:{name} a:{name.lower()}" for name in _KEEPING_ATTRIBUTES)
+
 
 class Effort(NamedTuple):
     scenarios: Callable[[Config], Iterator[Scenario]]
-    complete_order: int  # The proof is complete up to this order.
+    complete_order: int  # All sets of probes are proved up to this order.
     pairs: int | None  # Above it: in each window, or None for all. Larger sets cost more, so fewer are drawn.
     tvla_traces: int
     g_traces: int
@@ -35,7 +41,7 @@ class Effort(NamedTuple):
 EFFORTS = {
     "short": Effort(scenarios.short, 1, 500, 10_000, 50_000, 1000),
     "standard": Effort(scenarios.standard, 2, 1000, 100_000, 1_000_000, 2000),
-    "full": Effort(scenarios.standard, 2, None, 100_000, 1_000_000, 6000),
+    "full": Effort(scenarios.full, 2, None, 100_000, 1_000_000, 6000),
 }
 
 
@@ -62,7 +68,7 @@ def synthesize(config: Config, verilog: Path | None) -> Design:
     """The netlist that `ascon-hls synth` counts, or the same mapping of the Verilog in a folder."""
     files = rtl.verilog_files(verilog or config)
     top = rtl.top_module(files, _TOP_PORTS)
-    area = ultrascale.synthesize(files, top)
+    area = ultrascale.synthesize(files, top, first=[f"hierarchy -top {top}; proc", _KEEP] if verilog else [])
     origin = "the given Verilog" if verilog else "the open flow's Verilog"
     return Design(
         area.netlist, top, f"{origin}, mapped by {area.tool}: {area.luts:,} LUTs, {area.flip_flops:,} flip-flops"
@@ -75,9 +81,11 @@ def as_gates(files: Sequence[Path], liberty: Path | None = None) -> Design:
     if liberty:
         copy = cache.entry("liberty", [liberty], lambda folder: shutil.copyfile(liberty, folder / "cells.lib"))
         commands.append(f'read_liberty -ignore_miss_func "{copy / "cells.lib"}"')
-    commands.append(
-        f"hierarchy -top {top}; proc -noopt; flatten; opt_clean; techmap; opt_expr -keepdc; opt_clean -purge"
-    )
+    commands += [
+        f"hierarchy -top {top}; proc -noopt",
+        _KEEP,
+        "flatten; opt_clean; techmap; opt_expr -keepdc; opt_clean -purge",
+    ]
     return Design(synth.yosys(files, commands), top, "the given gates")
 
 
@@ -110,7 +118,7 @@ def examine(design: Design, config: Config, effort: str, progress: Progress) -> 
 
     checks: list[Check] = []
     if by_evidence:
-        method = "rank test and G-test (evidence)"
+        method = evidence.method(len(runs))
         checks.append(evidence.rank_test(bench, announced()))
         progress(Step(evidence.G_TEST, len(runs) / steps))
         checks.append(
@@ -123,8 +131,10 @@ def examine(design: Design, config: Config, effort: str, progress: Progress) -> 
     else:
         order = max(config.order, 1)
         samples = settings.pairs * 4 // order**2 if settings.pairs and order > settings.complete_order else None
-        method = f"probing proof, order {order}, {probing.coverage(order, samples)}"
+        method = probing.method(order, samples, len(runs))
         checks.append(probing.prove(bench, announced(), samples))
+    if config.leveled:
+        method += "; the state between initialization and the last block is not masked"
     progress(Step(tvla.NAME, 1 - 1 / steps))
     t_test, scores = tvla.assess(bench, scenarios.fixed_versus_random(config), settings.tvla_traces)
     checks += [*bench.checks(), t_test]

@@ -21,6 +21,10 @@ _SPARSE = 20
 _LARGEST_TUPLE = 14
 
 
+def method(scenarios: int) -> str:
+    return f"rank test and G-test (evidence) on {scenarios} scenarios"
+
+
 def rank_test(bench: Bench, scenarios: Iterable[Scenario]) -> Check:
     """Compare the affine rank of what each probe sees, between fixed and random secrets.
 

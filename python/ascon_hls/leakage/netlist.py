@@ -15,7 +15,8 @@ from typing import Any, NamedTuple
 from ascon_hls.leakage.verdict import Refusal
 
 # The nets that every netlist starts with, as in native/circuit.hpp.
-ZERO, ONE, RUNNING, VALID, READY, FULL, LAST, DATA = range(8)
+ZERO, ONE, RUNNING, VALID, READY, KEEP = range(6)
+STROBES, LAST, DATA = KEEP + 16, KEEP + 32, KEEP + 33
 DATA_BITS = 128
 FIRST_REGISTER = DATA + DATA_BITS
 GATE_INPUTS = 6
@@ -26,8 +27,8 @@ INPUTS = {
     "ap_rst_n": [RUNNING],
     "s_axis_TVALID": [VALID],
     "m_axis_TREADY": [READY],
-    "s_axis_TKEEP": [ONE] * 8 + [FULL] * 8,
-    "s_axis_TSTRB": [ONE] * 8 + [FULL] * 8,
+    "s_axis_TKEEP": list(range(KEEP, STROBES)),
+    "s_axis_TSTRB": list(range(STROBES, LAST)),
     "s_axis_TLAST": [LAST],
     "s_axis_TDATA": list(range(DATA, FIRST_REGISTER)),
 }
@@ -223,11 +224,10 @@ class _Reader:
     def finish(self) -> Netlist:
         number: dict[Hashable, int] = {"0": ZERO, "x": ZERO, "z": ZERO, "1": ONE}
         names = ["0", "1", *[""] * (FIRST_REGISTER - 2)]
-        for port, nets in reversed(INPUTS.items()):
+        for port, nets in INPUTS.items():
             for index, (bit, net) in enumerate(zip(self._ports[port], nets, strict=True)):
                 number[bit] = net
-                if net != ONE:
-                    names[net] = port if len(nets) == 1 else f"{port}[{index}]"
+                names[net] = port if len(nets) == 1 else f"{port}[{index}]"
         registers = sorted(self._registers, key=lambda q: _natural(self._names.get(q, "")))
         for q in registers:
             number[q] = len(names)

@@ -9,16 +9,20 @@ from ascon_hls.leakage.bench import Bench
 from ascon_hls.leakage.stimulus import Scenario
 from ascon_hls.leakage.verdict import Check
 
-NAME, COMPLETE = "probing", "complete"
-#: Unless the proof is complete, the probes of a set lie at most this many clocks apart, which is one round of DOM.
+NAME = "probing"
+#: Unless all pairs are proved, the probes of a set lie at most this many clocks apart, which is one round of DOM.
 SPAN = 2
 
 
-def coverage(order: int, samples: int | None) -> str:
+def method(order: int, samples: int | None, scenarios: int) -> str:
     """What `prove` covers, in the verdict's words."""
-    if order == 1 or (order == 2 and not samples):
-        return COMPLETE
-    return "sampled" if samples else f"all sets within {SPAN + 1} clocks"
+    if order == 1:
+        covered = "all probes"
+    elif samples:
+        covered = "sampled sets of probes"
+    else:
+        covered = "all pairs of probes" if order == 2 else f"all sets of probes within {SPAN + 1} clocks"
+    return f"probing proof, order {order}, {covered} of {scenarios} scenarios"
 
 
 def prove(bench: Bench, scenarios: Iterable[Scenario], samples: int | None) -> Check:
@@ -27,7 +31,7 @@ def prove(bench: Bench, scenarios: Iterable[Scenario], samples: int | None) -> C
     None asks for every pair at order 2, and for every set within SPAN at a higher order.
     """
     engine, order = bench.engine, max(bench.config.order, 1)
-    all_pairs = order == 2 and coverage(order, samples) == COMPLETE
+    all_pairs = order == 2 and not samples
     counted = ("listed", "pair_proofs") if all_pairs else ("distant_sets", "possible_sets")
     totals: dict[str, float] = defaultdict(float)
     for scenario in scenarios:

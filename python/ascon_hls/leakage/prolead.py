@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from ascon_hls.leakage import scenarios
 from ascon_hls.leakage.bench import Bench
-from ascon_hls.leakage.stimulus import Job, Role, Scenario
+from ascon_hls.leakage.stimulus import IGNORED_DATA, Job, Role, Scenario
+from ascon_hls.leakage.stream import Stream
 
 Signals = dict[str, str]
 
-_RESET_CLOCKS = 3  # As in native/engine.cpp.
+_RESET_CLOCKS = 3  # As in native/master.hpp.
 _PROBED_CLOCKS = 8
 _RUNS_PER_STEP, _STEPS, _CONTROL_STEPS = 5120, 20, 2
 _AT_RESET = {
@@ -22,7 +23,7 @@ _AT_RESET = {
 
 def configuration(bench: Bench, leaking: bool = False) -> dict[str, object]:
     """A first-order test of the clocks after the last share. With `leaking`, the control that must fail it."""
-    scenario = Scenario("PROLEAD", bench.config)
+    scenario = Stream("PROLEAD", bench.config)
     scenario.seed()
     scenario.add(Job(scenarios.variants(bench.config)[0], False, 0, 16))
     bench.run(scenario)
@@ -68,9 +69,11 @@ def configuration(bench: Bench, leaking: bool = False) -> dict[str, object]:
 def _values(scenario: Scenario, leaking: bool) -> list[str | tuple[int, int]]:
     """For each variable: a digit, with $ for a random one, or a share and a bit of the group."""
     values: list[str | tuple[int, int]] = [
-        ("0" if leaking else "$") if role == Role.SEED else str(int(lanes[0]) & 1)
+        ("1" if leaking else "$") if role == Role.SEED else str(int(lanes[0]) & 1)
         for role, lanes in zip(scenario.roles, scenario.values, strict=True)
     ]
+    for wire in IGNORED_DATA:
+        values[wire] = "0"
     # TI and guards draw so few bits that a constant seed need not show, so their control also has one share.
     unshared = leaking and (scenario.config.masking == "ti" or scenario.config.guards)
     for bit, shares in enumerate(scenario.secrets[0]):

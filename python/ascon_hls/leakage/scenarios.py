@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ascon_hls.api import known_answers
 from ascon_hls.api.jobs import Encrypt
 from ascon_hls.config import Config
-from ascon_hls.leakage.stimulus import Job, Scenario
+from ascon_hls.leakage.stimulus import Job
+from ascon_hls.leakage.stream import Stream
 from ascon_hls.spec.variants import AEAD_VARIANTS, TABLE
 
 _RATES = {row.name: row.rate for row in TABLE}
@@ -27,8 +28,8 @@ def known_answer(variant: str) -> tuple[Job, bytes]:
     return Job(variant, False, len(inputs[2]), len(inputs[3]), known=inputs), answer
 
 
-def _seeded(name: str, config: Config, jobs: list[Job]) -> Scenario:
-    scenario = Scenario(name, config)
+def _seeded(name: str, config: Config, jobs: list[Job]) -> Stream:
+    scenario = Stream(name, config)
     scenario.seed()
     with scenario.side_by_side():
         for job in jobs:
@@ -36,7 +37,7 @@ def _seeded(name: str, config: Config, jobs: list[Job]) -> Scenario:
     return scenario
 
 
-def both_directions(config: Config, variant: str) -> Scenario:
+def both_directions(config: Config, variant: str) -> Stream:
     known, answer = known_answer(variant)
     jobs = [known, Job(variant, True, 0, 2 * _RATES[variant] + 5)]
     scenario = _seeded(f"{variant}, both directions", config, jobs)
@@ -44,7 +45,7 @@ def both_directions(config: Config, variant: str) -> Scenario:
     return scenario
 
 
-def fixed_versus_random(config: Config) -> Scenario:
+def fixed_versus_random(config: Config) -> Stream:
     """For TVLA and the G-test: three jobs, and so three fixed keys, or one job for each of more variants."""
     names = variants(config)
     shapes = [(False, 3, 17), (True, 0, 17), (False, 0, 0), (True, 3, 0)][: max(3, len(names))]
@@ -52,10 +53,13 @@ def fixed_versus_random(config: Config) -> Scenario:
     return _seeded("fixed versus random", config, jobs)
 
 
-def _stall(scenario: Scenario, starve: bool) -> Scenario:
+def _clocks_per_round(config: Config) -> int:
+    return 2 * config.partition + 1 if config.partition > 1 else 1 + (config.masking == "dom")
+
+
+def _stall(scenario: Stream, starve: bool) -> Stream:
     """Beats come just before, just after or long after the core could take them, and TREADY drops at random."""
-    config, random = scenario.config, scenario.random
-    per_round = 2 * config.partition + 1 if config.partition > 1 else 1 + (config.masking == "dom")
+    per_round, random = _clocks_per_round(scenario.config), scenario.random
     late = [rounds * per_round + offset for rounds in (6, 8, 12) for offset in range(-3, 4)]
     choices = [14 * per_round + 44] if starve else [0, 0, 0, 1, 2, 3] * 3 + late
     # Between the beats of a key, a gap of any length is the same to the core.
@@ -65,14 +69,14 @@ def _stall(scenario: Scenario, starve: bool) -> Scenario:
     return scenario
 
 
-def _add_neighbour(scenario: Scenario) -> None:
+def _add_neighbour(scenario: Stream) -> None:
     """On an interleaved core, a job that outlasts the next one."""
     if scenario.config.interleave > 1:
         scenario.add(Job(variants(scenario.config)[0], False, 0, 81))
 
 
-def _interrupted(name: str, config: Config, jobs: list[tuple[Job, int]]) -> Scenario:
-    scenario = Scenario(name, config)
+def _interrupted(name: str, config: Config, jobs: list[tuple[Job, int]]) -> Stream:
+    scenario = Stream(name, config)
     for job, cut in jobs:
         scenario.seed()
         with scenario.side_by_side():
@@ -84,9 +88,9 @@ def _interrupted(name: str, config: Config, jobs: list[tuple[Job, int]]) -> Scen
     return scenario
 
 
-def _refused(config: Config, variant: str) -> Scenario:
+def _refused(config: Config, variant: str) -> Stream:
     """A job before the seed, and one that ends before its tag."""
-    scenario = Scenario(f"{variant}, refused jobs", config)
+    scenario = Stream(f"{variant}, refused jobs", config)
     with scenario.side_by_side():
         _add_neighbour(scenario)
         scenario.add(Job(variant, False, 3, 17))
@@ -99,9 +103,9 @@ def _refused(config: Config, variant: str) -> Scenario:
     return scenario
 
 
-def _slots(config: Config, variant: str) -> Iterator[Scenario]:
+def _slots(config: Config, variant: str) -> Iterator[Stream]:
     """What only an interleaved core meets. Successive jobs take different slots, whose turns differ in length."""
-    scenario = Scenario(f"{variant}, one slot idle", config)
+    scenario = Stream(f"{variant}, one slot idle", config)
     scenario.seed()
     for decrypt in (False, False, True, True):
         scenario.add(Job(variant, decrypt, 3, 17))
@@ -109,7 +113,7 @@ def _slots(config: Config, variant: str) -> Iterator[Scenario]:
     scenario.abort()
     yield scenario
 
-    scenario = Scenario(f"{variant}, a new seed beside a live job", config)
+    scenario = Stream(f"{variant}, a new seed beside a live job", config)
     scenario.seed()
     with scenario.side_by_side():
         scenario.add(Job(variant, True, 0, 17))
@@ -118,20 +122,114 @@ def _slots(config: Config, variant: str) -> Iterator[Scenario]:
     yield scenario
 
 
-def short(config: Config) -> Iterator[Scenario]:
-    """Both directions of every variant, then stalls and an abort."""
+def _again_and_again(config: Config, variant: str) -> Iterator[Stream]:
+    """Whatever a design may count, one of these goes on without the event that would clear the count."""
+    jobs = Stream("job after job", config)
+    jobs.seed()
+
+    def both() -> None:
+        with jobs.side_by_side():
+            jobs.add(Job(variant, False, 1, 1))
+            jobs.add(Job(variant, True, 0, 0))
+
+    jobs.repeat(both)
+    yield jobs
+
+    seeds = Stream("seed after seed", config)
+
+    def seeded_job() -> None:
+        seeds.seed()
+        seeds.add(Job(variant, False, 0, 0))
+
+    seeds.repeat(seeded_job)
+    yield seeds
+    yield _interruptions("abort after abort", config, variant, Stream.abort)
+    yield _interruptions("reset after reset", config, variant, lambda scenario: scenario.reset(after=5))
+
+
+def _interruptions(name: str, config: Config, variant: str, interrupt: Callable[[Stream], None]) -> Stream:
+    scenario = Stream(name, config)
+
+    def begin() -> None:
+        scenario.seed()
+        scenario.add(Job(variant, False, 0, 0), cut=-5)
+        interrupt(scenario)
+
+    scenario.repeat(begin)
+    return scenario
+
+
+def _longest_frame(config: Config, variant: str, decrypt: bool, associated: bool = False) -> Stream:
+    content = "associated data" if associated else "ciphertext" if decrypt else "plaintext"
+    scenario = _seeded(f"{variant}, the longest frame of {content}", config, [])
+    scenario.add_longest_frame(variant, decrypt, associated)
+    return scenario
+
+
+def _transfers(config: Config, variant: str, decrypt: bool) -> Stream:
+    scenario = _seeded(f"{variant}, transfer after transfer of {'ciphertext' if decrypt else 'plaintext'}", config, [])
+    scenario.add_endless_transfers(variant, decrypt)
+    return scenario
+
+
+def _waits(config: Config, variant: str) -> Stream:
+    """Within a job, first the sender and then the receiver stays away."""
+    scenario = _seeded("endless waits", config, [Job(variant, False, 0, 0)])
+    scenario.noisy, clocks = True, 28 * _clocks_per_round(config) + 40
+    loaded, header, block = scenario.beats[-6:-3]
+    header.gap = block.stall = clocks
+    scenario.wait_after(loaded, clocks)
+    scenario.wait_after(block, clocks)
+    return scenario
+
+
+def resets(config: Config, variant: str, step: int) -> Iterator[Stream]:
+    """Resets in a warm-up and in a key, and then `step` clocks apart through each later part of a decryption."""
+    job, per_round = Job(variant, True, 0, _RATES[variant] + 1), _clocks_per_round(config)
+    # The cuts end in the load, the first block, the last block and the received tag.
+    spans = {-6: 3 * per_round, -4: 14 * per_round + 8, -3: 10 * per_round + 8, -1: 14 * per_round + 44}
+    moments = [(cut, after) for cut, clocks in spans.items() for after in range(0, clocks, step)]
+    for first in range(0, len(moments), 4):
+        scenario = Stream(f"{variant}, resets {first // 4 + 1}", config)
+        if first == 0:
+            scenario.seed()
+            del scenario.beats[-1]
+            scenario.reset(after=4)
+        for cut, after in [(9, 0)] * (first == 0) + moments[first : first + 4]:
+            scenario.seed()
+            scenario.add(job, cut)
+            scenario.reset(after)
+        # Whatever the reset has left must not meet the next job's shares.
+        scenario.seed()
+        scenario.add(Job(variant, True, 0, 0))
+        yield scenario
+
+
+def short(config: Config) -> Iterator[Stream]:
+    """Both directions of every variant, stalls and an abort, and the loops."""
     names = variants(config)
     for variant in names:
         yield both_directions(config, variant)
     scenario = _interrupted("stalls and an abort", config, [(Job(names[-1], True, 3, 17, tag=9), -1)])
     yield _stall(scenario, starve=False)
+    yield from _again_and_again(config, names[0])
+    yield _longest_frame(config, names[0], False)
+    yield _transfers(config, names[0], True)
+    yield _waits(config, names[0])
 
 
-def standard(config: Config) -> Iterator[Scenario]:
-    """Also every length of a last block and of a tag, late beats, refused jobs, and an abort after every beat."""
+def standard(config: Config, reset_step: int | None = None) -> Iterator[Stream]:
+    """Also every length of a last block and of a tag, late beats, refused jobs, resets and an abort after each beat."""
     yield from short(config)
+    yield _transfers(config, variants(config)[0], False)
+    # An odd step meets both clocks of a round.
+    yield from resets(config, variants(config)[0], reset_step or 6 * _clocks_per_round(config) + 1)
     for variant in variants(config):
         rate = _RATES[variant]
+        if variant != variants(config)[0]:
+            yield _longest_frame(config, variant, False)
+        yield _longest_frame(config, variant, True)
+        yield _longest_frame(config, variant, False, associated=True)
         for tail in range(0, rate, 2):
             jobs = [
                 Job(variant, decrypt, (0, rate + size, size)[size % 3], size + rate * (size % 4 > 1), 16 - size % 13)
@@ -139,8 +237,10 @@ def standard(config: Config) -> Iterator[Scenario]:
             ]
             yield _seeded(f"{variant}, last blocks of {tail} and {tail + 1} bytes", config, jobs)
         for number in range(3):
-            jobs = [Job(variant, decrypt, rate * number, 2 * rate + 7, 8 - number, True) for decrypt in (False, True)]
-            yield _stall(_seeded(f"{variant}, stalls {number + 1}", config, jobs), starve=number == 1)
+            jobs = [Job(variant, decrypt, rate * number, 2 * rate + 7, 8 - number, 1) for decrypt in (False, True)]
+            scenario = _stall(_seeded(f"{variant}, stalls {number + 1}", config, jobs), starve=number == 1)
+            scenario.noisy = number == 2
+            yield scenario
         yield _refused(config, variant)
         if config.interleave > 1:
             yield from _slots(config, variant)
@@ -156,3 +256,8 @@ def standard(config: Config) -> Iterator[Scenario]:
     if len(variants(config)) > 1:
         jobs = [Job(variant, number % 2 == 0, 1, 9) for number, variant in enumerate(variants(config)[::-1] * 2)]
         yield _seeded("one variant after another", config, jobs)
+
+
+def full(config: Config) -> Iterator[Stream]:
+    """Also a reset in every clock."""
+    return standard(config, reset_step=1)

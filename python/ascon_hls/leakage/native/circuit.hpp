@@ -11,9 +11,10 @@ namespace leakage {
 
 // Nets are numbered as in netlist.py: constants and ports, then registers, then gates in order of evaluation.
 namespace net {
-constexpr Id zero = 0, one = 1, running = 2, valid = 3, ready = 4, full = 5, last = 6, data = 7;
+constexpr Id zero = 0, one = 1, running = 2, valid = 3, ready = 4, beat = 5;
 constexpr Id data_bits = 128;
-constexpr Id first_register = data + data_bits;
+constexpr Id beat_bits = 16 + 16 + 1 + data_bits;  // TKEEP, TSTRB, TLAST and TDATA.
+constexpr Id first_register = beat + beat_bits;
 }  // namespace net
 
 constexpr unsigned gate_inputs = 6;
@@ -102,20 +103,16 @@ private:
 struct Drive {
     Id beat;
     bool valid, ready, running;
+
+    // The nets below net::beat.
+    std::array<bool, net::beat> flags() const { return {false, true, running, valid, ready}; }
 };
 
 struct Stimulus {
-    Ids bits;  // For each beat, the variable on each of its 128 wires.
-    Ids aborts;
+    Ids bits;  // For each beat, the variable on each of its wires.
     std::vector<Drive> clocks;
 
-    Id variable(const Drive& drive, Id bit) const { return bits[drive.beat * net::data_bits + bit]; }
-
-    // The ports below net::data.
-    std::array<bool, net::data> flags(const Drive& drive) const {
-        const bool abort = aborts[drive.beat] != 0;
-        return {false, true, drive.running, drive.valid, drive.ready, !abort, abort};
-    }
+    Id variable(const Drive& drive, Id bit) const { return bits[drive.beat * net::beat_bits + bit]; }
 };
 
 class Simulator {
@@ -140,9 +137,9 @@ public:
             }
         }
         for (const Id reg : held_at_zero) values_[reg] = Lanes{};
-        const auto flags = stimulus_.flags(drive);
-        for (Id i = 0; i < net::data; ++i) set(i, Lanes::all(flags[i]));
-        for (Id i = 0; i < net::data_bits; ++i) set(net::data + i, variables_[stimulus_.variable(drive, i)]);
+        const auto flags = drive.flags();
+        for (Id i = 0; i < net::beat; ++i) set(i, Lanes::all(flags[i]));
+        for (Id i = 0; i < net::beat_bits; ++i) set(net::beat + i, variables_[stimulus_.variable(drive, i)]);
         settle();
         first_ = false;
     }

@@ -3,6 +3,8 @@
 #include <memory>
 #include <string>
 
+#include "loops.hpp"
+#include "master.hpp"
 #include "pairs.hpp"
 #include "proof.hpp"
 #include "statistics.hpp"
@@ -19,6 +21,7 @@ public:
         static const std::map<std::string, void (Engine::*)()> calls = {{"load", &Engine::load},
                                                                         {"drive", &Engine::drive},
                                                                         {"trace", &Engine::trace},
+                                                                        {"loop", &Engine::loop},
                                                                         {"prove", &Engine::prove},
                                                                         {"prove_pairs", &Engine::prove_pairs},
                                                                         {"rank", &Engine::rank},
@@ -62,37 +65,26 @@ private:
 
     // Offers the beats, each after its gap, until the answers have come. Later calls repeat these clocks.
     void drive() {
-        constexpr Id reset_clocks = 3, closing_clocks = 4;
-        stimulus_ = {arrays.at("bits"), arrays.at("aborts"), {}};
-        const Ids &gaps = arrays.at("gaps"), &ready = arrays.at("ready");
+        stimulus_ = {arrays.at("bits"), {}};
+        Master master({arrays.at("gaps"), arrays.at("stalls"), arrays.at("resets"), arrays.at("answered"),
+                       arrays.at("ready"), number("noisy") != 0, number("patience")});
         Simulator simulator(circuit_, stimulus_, lanes("variables"));
-        Ids &answers = arrays["answers"] = {}, &taken = arrays["taken"] = {};
+        Ids& answers = arrays["answers"] = {};
         Ids& varies = arrays["varies"] = Ids(circuit_.sources());
-        Id wait = reset_clocks + 1, due = number("due"), patience = number("patience");
-        for (Id clock = 0, quiet = 0; quiet < (due ? patience : closing_clocks); ++clock, ++quiet) {
-            const Id beat = static_cast<Id>(taken.size());
-            const bool valid = wait == 0 && beat < gaps.size();
-            const Drive drive{valid || beat == 0 ? beat : beat - 1, valid, ready[clock % ready.size()] != 0,
-                              clock >= reset_clocks};
-            stimulus_.clocks.push_back(drive);
-            simulator.step(drive);
-            wait -= wait != 0;
-            if (valid && simulator[circuit_.outputs[0]].get(0)) {
-                taken.push_back(clock);
-                wait = beat + 1 < gaps.size() ? gaps[beat + 1] : 0;
-                quiet = 0;
-            }
-            if (due && drive.running && drive.ready && simulator[circuit_.outputs[1]].get(0)) {
+        while (master.goes_on()) {
+            simulator.step(stimulus_.clocks.emplace_back(master.drive()));
+            if (master.clock(simulator[circuit_.outputs[0]].get(0), simulator[circuit_.outputs[1]].get(0))) {
                 for (Id i = 0; i < net::data_bits; ++i) {
                     const Lanes& bit = simulator[circuit_.outputs[Circuit::handshake_outputs + i]];
                     answers.resize(answers.size() + sizeof bit / sizeof(Id));
                     std::memcpy(&answers[answers.size() - sizeof bit / sizeof(Id)], &bit, sizeof bit);
                 }
-                --due;
-                quiet = 0;
             }
             if (number("watch")) note_variation(simulator, varies);
         }
+        arrays["taken"] = master.taken;
+        arrays["answered"] = master.answered;
+        arrays["finished"] = {master.has_all_answers() && master.taken.size() == arrays.at("gaps").size()};
     }
 
     // Bit h of an entry says that the source has differed between the lanes of half h.
@@ -108,7 +100,7 @@ private:
     }
 
     void trace() {
-        Labels labels{arrays.at("roles"), arrays["jobs"], arrays.at("parts"), {}};
+        Labels labels{arrays.at("roles"), arrays["jobs"], arrays.at("parts"), arrays["seeds"], {}};
         const std::vector<Lanes> values = lanes("public");
         for (size_t i = 0; i < values.size(); ++i) {
             if (!values[i].normalized().any()) continue;
@@ -126,6 +118,17 @@ private:
         arrays["faults"] = trace_.faults;
         arrays["sizes"] = {static_cast<Id>(trace_.values.size()), probes_->size(), widest,
                            trace_.random_bits};
+        Ids& residue = arrays["residue"] = {};
+        for (Id reg = net::first_register; reg < circuit_.sources(); ++reg) {
+            if (trace_.graph[trace_.values.back()[reg]].secret) residue.push_back(reg);
+        }
+    }
+
+    void loop() {
+        Loop loop(circuit_, trace_, *polynomials_, number("first"), number("last"));
+        const Id changed = loop.first_to_change(number("laps"));
+        arrays["changed"] = changed == none ? Ids{} : Ids{changed};
+        arrays["counters"] = loop.counters();
     }
 
     void prove() {

@@ -26,10 +26,8 @@ constexpr Id none = ~Id{0};
 
 struct Node {
     Kind kind;
-    bool secret;    // A Secret is among its ancestors.
-    bool internal;  // Public to a probe but not to the receiver: from the seed, or from a state that was
-                    // unmasked.
-    Id order;       // Above that of its operands, or equal with a higher number.
+    bool secret;  // A Secret is among its ancestors.
+    Id order;     // Above that of its operands, or equal with a higher number.
     Id first_operand, operand_count;
     Id join;       // The set of shares of a public value that it belongs to, or `none`.
     Id round = 0;  // The most products on a path from a leaf to it.
@@ -43,7 +41,7 @@ struct Span {
 
 // Nodes 0 and 1 are the constants.
 struct Graph {
-    std::vector<Node> nodes = std::vector<Node>(2, {Kind::Public, false, false, 0, 0, 0, none});
+    std::vector<Node> nodes = std::vector<Node>(2, {Kind::Public, false, 0, 0, 0, none});
     Ids operand_pool;
     std::vector<Ids> joins;  // Disjoint sets of nodes, each with a public XOR.
     Id layer = 0;
@@ -60,7 +58,7 @@ struct Graph {
     }
 
     Id leaf(Kind kind) {
-        nodes.push_back({kind, kind == Kind::Secret, false, kind == Kind::Random ? none : 0, 0, 0, none});
+        nodes.push_back({kind, kind == Kind::Secret, kind == Kind::Random ? none : 0, 0, 0, none});
         return static_cast<Id>(nodes.size() - 1);
     }
 
@@ -75,7 +73,7 @@ struct Graph {
         for (const Id id : inputs) {
             if (!sum) make_room_for_product_of(id);
         }
-        Node node{kind, false, false, order_of(layer, sum ? Phase::Sum : Phase::Product), 0, 0, none};
+        Node node{kind, false, order_of(layer, sum ? Phase::Sum : Phase::Product), 0, 0, none};
         node.first_operand = static_cast<Id>(operand_pool.size());
         node.operand_count = static_cast<Id>(inputs.size());
         for (const Id id : inputs) {

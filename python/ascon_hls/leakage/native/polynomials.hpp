@@ -18,6 +18,7 @@ struct Polynomial {
     Ids monomials;  // Sorted. Monomial 0 is the constant one.
     Ids linear;     // The sources that are terms by themselves.
     Ids factors;    // The sources of all other terms.
+    size_t degree;  // An opaque term counts as the product of its sources.
 
     bool is_copy() const { return monomials.size() == 1 && linear.size() == 1; }
 };
@@ -36,7 +37,7 @@ public:
     // A value of 0 or 1 makes its source that constant. Any other makes it a variable.
     void evaluate(const Ids& values) {
         const Id sources = circuit_.sources();
-        for (Id i = 0; i < sources; ++i) of_net_[i] = values[i] < 2 ? values[i] : variables_[i];
+        for (Id i = 0; i < sources; ++i) of_net_[i] = of_source(i, values[i]);
         for (Id i = 0; i < circuit_.gates.size(); ++i) {
             const Gate& gate = circuit_.gates[i];
             Inputs inputs;
@@ -48,6 +49,15 @@ public:
     }
 
     Id of(Id net) const { return of_net_[net]; }
+    const Ids& of_all_nets() const { return of_net_; }
+    Id of_source(Id source, Id value) const { return value < 2 ? value : variables_[source]; }
+
+    Id of_gate(const Gate& gate, const Ids& of_net) {
+        Inputs inputs;
+        for (unsigned pin = 0; pin < gate_inputs; ++pin) inputs[pin] = of_net[gate.inputs[pin]];
+        return apply(gate.truth, inputs);
+    }
+
     const Polynomial& operator[](Id id) const { return polynomials_[id]; }
 
 private:
@@ -124,11 +134,12 @@ private:
     Id intern(const Ids& terms) {
         const auto [entry, added] = polynomial_ids_.try_emplace(terms, static_cast<Id>(polynomials_.size()));
         if (!added) return entry->second;
-        Polynomial polynomial{terms, {}, {}};
+        Polynomial polynomial{terms, {}, {}, 0};
         for (const Id term : terms) {
             const Monomial& m = monomials_[term];
             Ids& part = m.sources.size() == 1 && !m.opaque ? polynomial.linear : polynomial.factors;
             part.insert(part.end(), m.sources.begin(), m.sources.end());
+            polynomial.degree = std::max(polynomial.degree, m.sources.size());
         }
         Ids& factors = polynomial.factors;
         std::sort(factors.begin(), factors.end());

@@ -38,6 +38,7 @@ struct Probes {
         for (Id i = 0; i < circuit.next.size(); ++i)
             ends.emplace_back(circuit.next[i], net::first_register + i);
         for (const Id output : circuit.outputs) ends.emplace_back(output, none);
+        for (const Id net : unread_nets(circuit)) ends.emplace_back(net, none);
         for (Id source = 0; source < circuit.sources(); ++source) ends.emplace_back(source, none);
         std::stable_sort(ends.begin(), ends.end(),
                          [&](auto a, auto b) { return cone_of[a.first].size() > cone_of[b.first].size(); });
@@ -78,6 +79,20 @@ struct Probes {
     }
 
 private:
+    // An attribute can keep a gate that nothing reads.
+    static Ids unread_nets(const Circuit& circuit) {
+        std::vector<bool> read(circuit.nets());
+        for (const Gate& gate : circuit.gates) {
+            for (const Id input : gate.inputs) read[input] = true;
+        }
+        for (const Id input : circuit.next) read[input] = true;
+        Ids unread;
+        for (Id net = circuit.sources(); net < circuit.nets(); ++net) {
+            if (!read[net]) unread.push_back(net);
+        }
+        return unread;
+    }
+
     Id add(Id end, const Ids& cone) {
         for (const Id probe : readers[cone[0]]) {
             if (std::includes(cones[probe].begin(), cones[probe].end(), cone.begin(), cone.end()))

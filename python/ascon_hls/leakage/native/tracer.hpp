@@ -1,7 +1,8 @@
 // Runs a stimulus with real control and symbolic data, and records the node in every register at every clock.
 //
 // A concrete simulation runs beside it. Its 512 lanes recognize a value wherever it turns up, so that
-// neither random bits nor public results need a register's name.
+// neither random bits nor public results need a register's name. No value is accepted for that alone: its
+// formula must also be one in which 512 lanes cannot overlook a rare case.
 #pragma once
 
 #include <set>
@@ -18,7 +19,7 @@ enum class Role : Id { Constant, Seed, Data, Mask, Masked };
 // As in generator.py.
 enum class Part : Id { State = 1, Buffer = 2, Tap = 4, Output = 8 };
 // As in bench.py. Those before Reuse end the trace.
-enum class Fault : Id { Handshake, Pin, State, Reuse, Foreign, Unfit, Output };
+enum class Fault : Id { Handshake, Pin, State, Reuse, Foreign, Unfit, Output, Rare };
 
 struct PublicValue {
     Id reason;
@@ -29,7 +30,22 @@ struct Labels {
     Ids roles;  // By variable. A Masked one is a secret plus the Mask variables that follow it.
     Ids jobs;   // The variable with which each job's secrets begin.
     Ids parts;  // By source.
+    Ids seeds;  // The variables of each seed in turn.
     std::unordered_map<Lanes, PublicValue, Hash> public_values;  // Normalized.
+};
+
+// Where a public value comes from.
+struct Lineage {
+    // Public to a probe but not to the receiver: from a seed, or from a state that was unmasked.
+    bool internal = false;
+    bool data = false;  // From anything but a seed.
+    bool rare = false;  // It may have values that no lane shows.
+    Id seed = 0;        // The latest one that it depends on, counted from one.
+
+    Lineage& operator|=(const Lineage& other) {
+        return *this = {internal || other.internal, data || other.data, rare || other.rare,
+                        std::max(seed, other.seed)};
+    }
 };
 
 class Tracer {
@@ -38,30 +54,37 @@ public:
         : circuit_(circuit), stimulus_(stimulus), labels_(labels), polynomials_(polynomials) {}
 
     Trace run(std::vector<Lanes> variables) && {
-        add_seeds(variables);
+        std::vector<Lanes> seeds;
+        for (const Id variable : labels_.seeds) seeds.push_back(variables[variable]);
         Simulator simulator(circuit_, stimulus_, std::move(variables));
         const Ids inputs = input_nodes();
+        generator_state_ = public_leaf(Kind::Public, {true});
+        trace_.inputs.resize(graph_.nodes.size(), {0, 0, none});
         trace_.origins.resize(graph_.nodes.size(), none);
         ++graph_.layer;  // So that all inputs sort below all else.
         Ids next(net::first_register);
         next.insert(next.end(), circuit_.initial.begin(), circuit_.initial.end());
         for (const Drive& drive : stimulus_.clocks) {
-            const auto flags = stimulus_.flags(drive);
+            const auto flags = drive.flags();
             std::copy(flags.begin(), flags.end(), next.begin());
-            for (Id i = 0; i < net::data_bits; ++i)
-                next[net::data + i] = inputs[stimulus_.variable(drive, i)];
+            for (Id i = 0; i < net::beat_bits; ++i)
+                next[net::beat + i] = inputs[stimulus_.variable(drive, i)];
             trace_.values.push_back(next);
             trace_.layers.push_back(graph_.layer);
             simulator.step(drive);
             polynomials_.evaluate(now());
             check_control();
             check_outputs(simulator);
+            if (clock() != 0 && !stimulus_.clocks[clock() - 1].running) exempt_stranded(simulator);
+            const Id seeds_before = seeds_loaded_;
             choose_layer();
             for (Id reg = net::first_register; reg < circuit_.sources(); ++reg) {
                 const Id input = circuit_.next[reg - net::first_register];
                 next[reg] = load(reg, polynomials_.of(input), simulator[input]);
                 trace_.origins.resize(graph_.nodes.size(), reg);
             }
+            if (seeds_loaded_ != seeds_before)
+                keystream_.reseed(&seeds[size_t{seeds_loaded_ - 1} * Keystream::seed_bits]);
             if (!faults_.empty() && *faults_.begin() < Fault::Reuse) break;
         }
         check_uses();
@@ -69,6 +92,10 @@ public:
     }
 
 private:
+    // A product of two is wrong in a quarter of the lanes if it is wrong at all. A round has no longer ones.
+    static constexpr size_t round_degree = 2;
+    static constexpr size_t generator_degree = 6;  // Trivium has this when it is unrolled 160 times.
+
     const Ids& now() const { return trace_.values.back(); }
     Id clock() const { return static_cast<Id>(trace_.values.size() - 1); }
     bool is(Id source, Part part) const { return (labels_.parts[source] & static_cast<Id>(part)) != 0; }
@@ -79,21 +106,17 @@ private:
             trace_.faults.insert(trace_.faults.end(), {static_cast<Id>(kind), net, when, other});
     }
 
-    void add_seeds(const std::vector<Lanes>& variables) {
-        std::vector<Lanes> bits;
-        for (size_t i = 0; i < variables.size(); ++i) {
-            if (static_cast<Role>(labels_.roles[i]) != Role::Seed) continue;
-            bits.push_back(variables[i]);
-            if (bits.size() < Keystream::seed_bits) continue;
-            keystream_.add_seed(bits.data());
-            bits.clear();
-        }
+    Id public_leaf(Kind kind, const Lineage& lineage) {
+        const Id node = graph_.leaf(kind);
+        lineages_.resize(graph_.nodes.size());
+        lineages_[node] = lineage;
+        return node;
     }
 
-    Id public_leaf(Kind kind, bool internal) {
-        const Id node = graph_.leaf(kind);
-        graph_.nodes[node].internal = internal;
-        return node;
+    Lineage lineage_of_variable(Id variable) const {
+        const auto at = std::find(labels_.seeds.begin(), labels_.seeds.end(), variable);
+        if (at == labels_.seeds.end()) return {false, true};
+        return {true, false, false, static_cast<Id>((at - labels_.seeds.begin()) / Keystream::seed_bits + 1)};
     }
 
     Ids input_nodes() {
@@ -103,7 +126,7 @@ private:
         Id job = 0, bit = 0;
         for (Id i = net::one + 1; i < nodes.size(); ++i) {
             if (role(i) == Role::Seed || role(i) == Role::Data)
-                nodes[i] = public_leaf(Kind::Public, role(i) == Role::Seed);
+                nodes[i] = public_leaf(Kind::Public, lineage_of_variable(i));
             trace_.inputs.resize(graph_.nodes.size(), {0, 0, none});
             if (role(i) != Role::Masked) continue;
 
@@ -125,9 +148,18 @@ private:
         return std::all_of(sources.begin(), sources.end(), [&](Id s) { return graph_.is_public(now()[s]); });
     }
 
-    bool reads_hidden_data(const Ids& sources) const {
-        return std::any_of(sources.begin(), sources.end(),
-                           [&](Id s) { return in_datapath(s) && !graph_.is_public(now()[s]); });
+    // A hidden source counts as internal data.
+    Lineage lineage_of(Id source) const {
+        const Id node = now()[source];
+        return graph_.is_public(node) ? lineages_[node] : Lineage{true, true};
+    }
+
+    Lineage lineage_of(const Polynomial& p) const {
+        Lineage lineage;
+        for (const Ids* sources : {&p.linear, &p.factors}) {
+            for (const Id source : *sources) lineage |= lineage_of(source);
+        }
+        return lineage;
     }
 
     void check_control() {
@@ -141,24 +173,32 @@ private:
         }
     }
 
-    bool reads_internal_data(const Polynomial& p) const {
-        const auto is_internal = [&](Id s) {
-            return !graph_.is_public(now()[s]) || graph_[now()[s]].internal;
-        };
-        return std::any_of(p.linear.begin(), p.linear.end(), is_internal) ||
-               std::any_of(p.factors.begin(), p.factors.end(), is_internal);
-    }
-
-    bool is_answer(const Lanes& value) const {
+    // The public value that a formula gives, if it is a plain sum. No other formula can release one.
+    const PublicValue* released_by(const Polynomial& p, const Lanes& value) const {
         const auto known = labels_.public_values.find(value.normalized());
-        return known != labels_.public_values.end() && known->second.answer;
+        return known != labels_.public_values.end() && p.factors.empty() ? &known->second : nullptr;
     }
 
     // A receiver needs no probes. It reads all outputs in all clocks, whether they are valid or not.
     void check_outputs(const Simulator& simulator) {
         for (const Id output : circuit_.outputs) {
-            if (reads_internal_data(polynomials_[polynomials_.of(output)]) && !is_answer(simulator[output]))
-                fault(Fault::Output, output, clock());
+            const Polynomial& p = polynomials_[polynomials_.of(output)];
+            if (!lineage_of(p).internal) continue;
+            const PublicValue* known = released_by(p, simulator[output]);
+            if (!known || !known->answer) fault(Fault::Output, output, clock());
+        }
+    }
+
+    // Whatever else the generator reads could stop it.
+    void check_generator(Id reg, const Polynomial& p) {
+        if (p.degree > generator_degree) fault(Fault::Rare, reg, clock());
+        for (const Ids* sources : {&p.linear, &p.factors}) {
+            for (const Id source : *sources) {
+                if (!in_datapath(source)) continue;
+                const Lineage lineage = lineage_of(source);
+                if (lineage.data) fault(Fault::State, reg, clock(), source);
+                if (is(reg, Part::State)) seeds_loaded_ = std::max(seeds_loaded_, lineage.seed);
+            }
         }
     }
 
@@ -172,17 +212,15 @@ private:
 
     Id load(Id reg, Id polynomial, const Lanes& value) {
         const Polynomial& p = polynomials_[polynomial];
-        if (is(reg, Part::State) || is(reg, Part::Tap)) {
-            if (reads_hidden_data(p.linear) || reads_hidden_data(p.factors))
-                fault(Fault::State, reg, clock());
-            // Only taps read the state, and their values come from the concrete lanes.
-            return is(reg, Part::Tap) ? random_bit(reg, value) : net::zero;
-        }
+        if (!in_datapath(reg)) check_generator(reg, p);
+        // Only taps read the state, and their values come from the concrete lanes.
+        if (is(reg, Part::Tap)) return random_bit(reg, value);
+        if (is(reg, Part::State)) return generator_state_;
         if (polynomial <= net::one) return polynomial;
         const auto is_drawn = [&](Id source) { return source != reg && is(source, Part::Output); };
         if (p.is_copy() && !(is_drawn(p.linear[0]) && in_datapath(reg))) return now()[p.linear[0]];
 
-        const Id node = compute(polynomial, value);
+        const Id node = compute(reg, polynomial, value);
         for (const Ids* sources : {&p.linear, &p.factors}) {
             for (const Id source : *sources) {
                 if (is_drawn(source) && in_datapath(reg)) uses_.push_back({node, source, clock()});
@@ -205,7 +243,7 @@ private:
         return polarity == value.get(0) ? node : graph_.combine(Kind::Sum, {node});
     }
 
-    Id compute(Id polynomial, const Lanes& value) {
+    Id compute(Id reg, Id polynomial, const Lanes& value) {
         const Polynomial& p = polynomials_[polynomial];
         bool released = false;
         const auto hidden = [&](const Ids& sources) {
@@ -218,14 +256,17 @@ private:
         };
         Ids terms = hidden(p.linear);
         const Ids factors = hidden(p.factors);
-        if (terms.empty() && factors.empty())
-            return public_leaf(released ? Kind::Released : Kind::Public,
-                               reads_internal_data(p) && !is_answer(value));
+        Lineage lineage = lineage_of(p);
+        lineage.rare = lineage.rare || p.degree > round_degree || !value.normalized().any();
+        if (lineage.rare && lineage.internal) fault(Fault::Rare, reg, clock());
 
-        const auto known = labels_.public_values.find(value.normalized());
-        if (known != labels_.public_values.end()) {
-            if (factors.empty()) exempt(p.linear, known->second.reason);
-            return public_leaf(Kind::Released, !known->second.answer);
+        const PublicValue* known = released_by(p, value);
+        if (known && known->answer) lineage.internal = false;
+        if (terms.empty() && factors.empty())
+            return public_leaf(released ? Kind::Released : Kind::Public, lineage);
+        if (known) {
+            exempt(p.linear, known->reason);
+            return public_leaf(Kind::Released, lineage);
         }
         if (!factors.empty()) {
             Ids key{polynomial};
@@ -246,6 +287,31 @@ private:
             trace_.exemptions.insert(trace_.exemptions.end(), {source, clock(), reason});
         }
         if (std::set<Id>(shares.begin(), shares.end()).size() == shares.size()) graph_.join(shares);
+    }
+
+    // A reset can leave the shares of a public value in front of a register that then never takes their sum.
+    void exempt_stranded(const Simulator& simulator) {
+        constexpr size_t most_shares = 6;
+        std::vector<std::set<Id>> hidden(circuit_.sources());
+        for (Id source = 0; source < circuit_.sources(); ++source) {
+            if (!graph_.is_public(now()[source])) hidden[source] = {source};
+        }
+        for (const Gate& gate : circuit_.gates) {
+            std::set<Id> cone;
+            for (const Id input : gate.inputs) {
+                if (cone.size() <= most_shares) cone.insert(hidden[input].begin(), hidden[input].end());
+            }
+            hidden.push_back(std::move(cone));
+        }
+        for (const Id input : circuit_.next) {
+            const std::set<Id>& shares = hidden[input];
+            if (shares.size() < 2 || shares.size() > most_shares) continue;
+            Lanes sum{};
+            for (const Id source : shares) sum ^= simulator[source];
+            const auto known = labels_.public_values.find(sum.normalized());
+            if (known != labels_.public_values.end())
+                exempt({shares.begin(), shares.end()}, known->second.reason);
+        }
     }
 
     // Each bit that goes on to mask a secret must leave the generator in one clock and through one register.
@@ -276,6 +342,9 @@ private:
     Polynomials& polynomials_;
     Trace trace_;
     Graph& graph_ = trace_.graph;
+    std::vector<Lineage> lineages_;  // By node.
+    Id generator_state_ = 0;         // Stands for any bit of it.
+    Id seeds_loaded_ = 0;
     std::unordered_map<Lanes, std::pair<Id, bool>, Hash> random_;
     std::unordered_map<Ids, Id, Hash> products_;
     Keystream keystream_;
