@@ -54,6 +54,7 @@ def synthesize(
     mfs: bool = True,
     timeout: float = TIME_LIMIT,
     block_ram: bool = False,
+    first: Sequence[str] = (),
 ) -> Area:
     """Map a design to UltraScale+ LUTs. Registers keep their names in the netlist's `netnames`.
 
@@ -61,8 +62,9 @@ def synthesize(
     the logic that only feeds them.
     `mfs=False` skips the step of ABC that can stall on very deep logic.
     Block RAM is refused unless `block_ram` is set, and is then counted apart.
+    `first` are Yosys commands that run before the mapping.
     """
-    commands = [*synth.preparation(top, as_inputs, mfs), f"{_XILINX} -top {top}"]
+    commands = [*first, *synth.preparation(top, as_inputs, mfs), f"{_XILINX} -top {top}"]
     try:
         netlist = synth.yosys(files, commands, timeout=timeout, boundaries=True)
     except tools.ToolError as error:
