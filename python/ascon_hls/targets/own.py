@@ -26,7 +26,8 @@ def files(core: OwnCore) -> list[Path]:
 
 def top(core: OwnCore) -> str:
     text = " ".join(map(_code, rtl.verilog_files(Path(core.verilog))))
-    if not (modules := re.findall(r"\bmodule\s+(?:automatic\s+)?(\w+)", text)):
+    modules: list[str] = re.findall(r"\bmodule\s+(?:automatic\s+)?(\w+)", text)
+    if not modules:
         raise ValueError(f"the Verilog in {core.verilog} has no module")
     return core.top if core.top in modules else known(core.top, modules, "top module")
 
@@ -37,7 +38,7 @@ def clock(core: OwnCore, timeout: float) -> str:
     inputs = [name for name, port in ports.items() if port["direction"] == "input" and len(port["bits"]) == 1]
     if core.clock:
         return core.clock if core.clock in inputs else known(core.clock, inputs, "clock port")
-    likely = [name for name in inputs if re.search("cl(oc)?k", name, re.I)]
+    likely: list[str] = [name for name in inputs if re.search("cl(oc)?k", name, re.I)]
     if len(likely) != 1:
         raise ValueError(f"name the clock port of {core.top}: it could be {', '.join(likely or inputs) or 'none'}")
     return likely[0]

@@ -24,13 +24,13 @@ class Answer:
     known: Sequence[Candidate]
 
     def as_json(self) -> Json:
-        best, *others = self.fitting or [None]
+        best = self.fitting[0] if self.fitting else None
         return {
             "version": FORMAT_VERSION,
             "config": best and best.core.name,
             "wishes": dataclasses.asdict(self.wishes),
             "answer": best and self._facts(best),
-            "runners_up": [self._facts(trial) for trial in others[:_RUNNERS_UP] if trial],
+            "runners_up": [self._facts(trial) for trial in self.fitting[1 : 1 + _RUNNERS_UP]],
             "relax": [
                 {"config": trial.core.name, "wishes": {miss.option: miss.remedy for miss in trial.misses}}
                 for trial in self.nearest

@@ -109,9 +109,11 @@ class Trial:
             ("--max-flip-flops", wishes.max_flip_flops, made.get("flip_flops")),
             ("--max-brams", wishes.max_brams, made.get("brams") or 0),
         ):
-            if most is not None and used is None:
+            if most is None:
+                continue
+            if used is None:
                 yield Miss(option, f"no {option}, since its tool did not count that", math.inf)
-            elif most is not None and used > most:
+            elif used > most:
                 yield Miss(option, f"{option} {used:g}", (used + 1) / (most + 1))
 
     def _rate(self) -> Iterator[Miss]:

@@ -101,6 +101,11 @@ def pictures(group: Group, suffix: str = "") -> Iterator[Picture]:
         yield Picture(f"energy-area{suffix}", f"Energy against {group.area_unit}", figure, source)
 
 
+def _mark(group: Group, peer: peers.Peer) -> Other:
+    area, rate = peer.routed if group.clocked and peer.routed else (peer.luts, peer.bits_per_clock)
+    return Other(peer.label, area, rate, "other cores", peer.order)
+
+
 def _designs_of(group: Group) -> Sequence[published.Design]:
     return published.DESIGNS if group.operation == "aead" and group.target.name == published.TARGET else ()
 
@@ -114,7 +119,8 @@ def group_blocks(group: Group, suffix: str = "") -> Iterator[Block]:
     yield Subheading(group.title)
     if group.target.caveat:
         yield group.target.caveat
-    yield from (*pictures(group, suffix), area_table(group, suffix))
+    yield from pictures(group, suffix)
+    yield area_table(group, suffix)
     if peers_of(group) and not group.clocked:
         yield from (Subheading("Other cores"), peer_table())
     if _designs_of(group):

@@ -28,8 +28,9 @@ class _Bar:
 
 def _remark(area: float, unit: str, levels: int | None, mhz: float | None, brams: float | None = None) -> str:
     """Bits per clock flatter deep logic, so its depth or its clock stands beside each bar."""
-    parts = [f"{number(area)} {unit}", brams and f"{brams:g} block RAMs"]
-    return ", ".join(filter(None, [*parts, f"{mhz:.0f} MHz" if mhz else levels and f"{levels} levels"]))
+    blocks = f", {brams:g} block RAMs" if brams else ""
+    speed = f", {mhz:.0f} MHz" if mhz else f", {levels} levels" if levels else ""
+    return f"{number(area)} {unit}{blocks}{speed}"
 
 
 def _our_bar(group: Group, entry: Entry, rate: float) -> _Bar:

@@ -90,7 +90,7 @@ def _own_cores(file: space_file.SpaceFile, path: Path) -> list[Task]:
     for number, table in enumerate(file.core, 1):
         given = file.given() | table.given()
         stated = {key: value for key, value in table.given().items() if key in OwnCore.model_fields}
-        core = OwnCore(**stated | {"verilog": _located(table.verilog, path)})
+        core = OwnCore.model_validate(stated | {"verilog": _located(table.verilog, path)})
         settings = _settings({key: given[key] for key in space_file.Measuring.model_fields if key in given})
         task = Task(core=core, config=table.name or table.top, **settings)
         try:

@@ -154,9 +154,10 @@ class SpaceFile(Grid):
 def read(path: Path) -> SpaceFile:
     """A mistake is a ValueError that names its table and key."""
     try:
-        return SpaceFile.model_validate(read_toml(path, MAX_FILE_BYTES))
+        file: SpaceFile = SpaceFile.model_validate(read_toml(path, MAX_FILE_BYTES))
     except pydantic.ValidationError as refusal:
         raise ValueError(_explained(max(refusal.errors(), key=lambda error: error["loc"] == ("version",)))) from None
+    return file
 
 
 def _explained(error: Any) -> str:
