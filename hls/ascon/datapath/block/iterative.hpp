@@ -125,16 +125,13 @@ private:
                when(data.late.add_key_at_end, {{0, 0, 0, 0, k1}});
     }
 
-    // Hundreds of pins hang on each of these three signals. The boundaries keep the mapper from chaining
-    // them.
+    // The enable of the whole state hangs on `clears_state`. The boundary keeps the path to it short.
     static void replace_state_and_key(const Data& data, const Command& command, bool take, Data& next) {
         bool clears_state = take && (command.load || command.wipe);
-        // Every load adds the key register, and a reset may have left a key in it.
-        bool clears_key = take && (command.wipe || (command.load && !command.load_key));
-        bool loads_key = take && command.store_key;
 #pragma ascon_hls boundary variable = clears_state
-#pragma ascon_hls boundary variable = clears_key
-#pragma ascon_hls boundary variable = loads_key
+        // Every load adds the key register, and a reset may have left a key in it.
+        const bool clears_key = take && (command.wipe || (command.load && !command.load_key));
+        const bool loads_key = take && command.store_key;
         if (clears_state) next.state = State{};
         if (loads_key) next.key = shift_in(data.key, words_of(command));
         if (clears_key) next.key = Key{};
