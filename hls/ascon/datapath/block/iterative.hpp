@@ -128,10 +128,10 @@ private:
     // The enable of the whole state hangs on `clears_state`. The boundary keeps the path to it short.
     static void replace_state_and_key(const Data& data, const Command& command, bool take, Data& next) {
         bool clears_state = take && (command.load || command.wipe);
-#pragma ascon_hls boundary variable = clears_state
         // Every load adds the key register, and a reset may have left a key in it.
         const bool clears_key = take && (command.wipe || (command.load && !command.load_key));
         const bool loads_key = take && command.store_key;
+#pragma ascon_hls boundary variable = clears_state
         if (clears_state) next.state = State{};
         if (loads_key) next.key = shift_in(data.key, words_of(command));
         if (clears_key) next.key = Key{};
