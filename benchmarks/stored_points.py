@@ -14,11 +14,18 @@ from pathlib import Path
 from ascon_hls import rtl
 from ascon_hls.config import parse
 from ascon_hls.errors import Error
+from ascon_hls.explore.choose.candidates import published_points
+from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.sweep import environment, pools, results, runner, space
 from ascon_hls.explore.sweep.results import Point
 from ascon_hls.targets.records import Task
 
 _IN_THE_LOGIC = ("ascon-hls", "ziglang")  # If a new version of these matters, the digest of the logic shows it.
+
+
+def published(folder: Path) -> Study:
+    """The stored points of every subject."""
+    return Study([Point.model_validate(point) for file in published_points(folder).values() for point in file], [])
 
 
 def _tools(point_environment: results.Environment | None) -> dict[str, str]:

@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ascon_hls.config import PARTITIONS, Config, parse, presets_of
-from ascon_hls.explore.choose.candidates import published_points
 from ascon_hls.explore.report import hardware, peers
 from ascon_hls.explore.report.document import Block, Picture, Section, Subheading
 from ascon_hls.explore.report.study import SUSTAINED_BYTES, Study, efficiency
 from ascon_hls.explore.report.tables import Cell, Table, markdown_table, number
 from ascon_hls.explore.sweep import results, space
-from ascon_hls.explore.sweep.results import LONG, MIX, Load, Operation, Point, Size
+from ascon_hls.explore.sweep.results import LONG, MIX, Load, Operation, Size
 from ascon_hls.toolchain import sources
 
 from benchmarks import docs, stored_points, verdicts
@@ -185,7 +184,7 @@ def save(study: Study, folder: Path) -> None:
 
 def _with_packet_cores(study: Study, folder: Path) -> Study:
     """Their figures stand in their own section, and join ours only in the pictures."""
-    points = (Point.model_validate(point) for file in published_points(folder).values() for point in file)
+    points = stored_points.published(folder).points
     return Study([*study.points, *(point for point in points if point.task.config in presets_of("packet"))], [])
 
 

@@ -18,13 +18,12 @@ from ascon_hls.errors import Error
 from ascon_hls.explore.report import offload, software
 from ascon_hls.explore.report.build import DEFAULT_MHZ
 from ascon_hls.explore.report.document import Section
-from ascon_hls.explore.report.study import Study
 from ascon_hls.explore.report.tables import Cell, Table, number
 from ascon_hls.explore.sweep import results
 from ascon_hls.targets.records import Record
 from ascon_hls.toolchain import cache, models, tools
 
-from benchmarks import verdicts
+from benchmarks import stored_points, verdicts
 from benchmarks.verdicts import Target
 
 FILE_BYTES = 1 << 30
@@ -168,5 +167,8 @@ def sections(folder: Path) -> list[Section]:
     rows: list[dict[str, Cell]] = [
         {"Subject": target.subject, "Figure": target.figure, "Measured": target.measured} for target in _published(host)
     ]
-    beside = offload.beside_software(Study.read([folder]), [], host.software, [], DEFAULT_MHZ)
-    return [*filter(None, [beside]), Section("The hosts", [Table.of("hosts", rows, _source(host))])]
+    beside = offload.beside_software(stored_points.published(folder), [], host.software, [], DEFAULT_MHZ)
+    return [
+        *map(offload.without_repeats, filter(None, [beside])),
+        Section("The hosts", [Table.of("hosts", rows, _source(host))]),
+    ]

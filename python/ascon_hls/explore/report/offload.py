@@ -18,16 +18,14 @@ _A53 = "C Ascon-128a, Cortex-A53"
 _USUAL = ("compact", "line-rate", "packet8")
 _WORKS = (*itertools.product((64, SUSTAINED_BYTES), (False, True)), (LONG_BYTES, False))
 _PAYS = (
-    "A call can go no faster than its host or its fabric, so ours is the slower of the two. The host's rate is that of "
-    "a whole call from Python, less the time inside the core. Each library's rate is that of a whole call too. "
-    "Offloading pays where ours is more than 1 times the library's. The last column is the fabric clock from which it "
-    'would pay against the fastest library; "never" means that the host alone is already too slow.'
+    "A call goes no faster than its host or its fabric. Offloading pays where the slower of the two is more than 1 "
+    'times a library. The last column is the clock from which it beats the fastest; "never" means that the host is '
+    "too slow."
 )
 _PAYS_SOURCE = (
-    "A projection from the figures above, and an upper bound: it lets host and fabric overlap fully, and allows no "
-    "time for the DMA. A single message is one call of encrypt. A batch is one call of encrypt_many, on allocated "
-    "arrays of under 1 MB. The host was timed on the preset that is fed in the same way. Host and libraries ran on the "
-    "same machine, and a board's processor is slower for both."
+    "A projection and an upper bound: host and fabric overlap fully, and the DMA takes no time. The host's rate is "
+    "that of one whole encrypt or encrypt_many, less the time inside the core. A board's processor is slower, for host "
+    "and libraries alike."
 )
 
 
@@ -76,14 +74,13 @@ def beside_software(
     sourced += [(series, "measured on a board") for series in _board_series(runs, study) if series.points]
 
     source = (
-        f"The accelerator's lines marked projected are counted clocks at an assumed {mhz:g} MHz, with no time for the "
-        "DMA; no board ran them. The Cortex-A53 figure is the Ascon designers', from eBACS, for optimized C on long "
-        "messages, with no Python around it."
+        f"Projected lines are counted clocks at an assumed {mhz:g} MHz, with no time for the DMA; no board ran them. "
+        "The Cortex-A53 figure is the Ascon designers', from eBACS, for optimized C on long messages."
     )
     if timed:
         source += f" Software was timed on one core of {timed.machine}, with one key and one call per message."
     if timed and timed.hosts:
-        source += " Where our host, timed there too, is slower than the fabric, a projected line shows the host's rate."
+        source += " Where our host is slower than the fabric, a projected line shows its rate."
     else:
         source += " Our host was not timed, so the projected lines are the core alone, and a whole call is slower."
     lines = [series for series, _ in sourced]
@@ -107,6 +104,18 @@ def beside_software(
     if timed and (pays := Table.of("break-even", _break_even(entries, timed, mhz), _PAYS_SOURCE)).rows:
         blocks += [Subheading("Where offloading pays"), _PAYS, pays]
     return Section("Software beside hardware", blocks)
+
+
+def without_repeats(section: Section) -> Section:
+    """For a page that gives the cores' own rates elsewhere. Our rows and the fabric's rate follow from those."""
+    blocks: list[Block] = []
+    for block in section.blocks:
+        if isinstance(block, Table) and block.name == "software":
+            block = block.cut(rows=[row[0] for row in block.rows if not str(row[-1]).startswith("projection")])
+        elif isinstance(block, Table):
+            block = block.cut([title for title in block.columns if title.startswith(("Fabric", "Slower", "Times py"))])
+        blocks.append(block)
+    return Section(section.title, blocks)
 
 
 def _host_rates(timed: Software | None, entry: Entry, batch: bool) -> dict[float, float]:
