@@ -7,7 +7,8 @@ import ascon_hls
 import pytest
 from ascon_hls import rtl
 from ascon_hls.cli import main
-from ascon_hls.explore import figures, measure
+from ascon_hls.explore import measure
+from ascon_hls.targets import ultrascale
 
 KEY, NONCE = bytes(range(16)), bytes(range(16, 32))
 
@@ -71,5 +72,5 @@ def test_a_slow_core_gets_less_work_and_says_so():
 
 @pytest.mark.parametrize("config", ["masked1", "leveled1"])
 def test_the_generator_cut_finds_its_registers(config):
-    pattern = figures.GENERATOR_REGISTERS.replace("*", r"\w*")
+    pattern = ultrascale.GENERATOR_REGISTERS.replace("*", r"\w*")
     assert re.search(rf"reg \S+ {pattern}", rtl.verilog(config).read_text())

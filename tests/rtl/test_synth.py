@@ -7,7 +7,7 @@ import statistics
 import pytest
 from ascon_hls import rtl
 from ascon_hls.rtl.lower import lower
-from ascon_hls.targets import synth
+from ascon_hls.targets import ecp5, synth, ultrascale
 from ascon_hls.toolchain import sources
 from ascon_hls.toolchain.tools import ToolError
 
@@ -56,24 +56,24 @@ def parities(tmp_path_factory):
 
 
 def test_counts_and_levels(parities):
-    area = synth.synthesize(parities, "parities")
+    area = ultrascale.synthesize(parities, "parities")
     assert (area.luts, area.flip_flops, area.levels) == (2 + 3 + 1, 2, 3)
     assert area.cells["SRL16E"] == 1
     assert area.tool.startswith("Yosys 0.70")
 
 
 def test_registers_as_inputs_lose_only_the_logic_that_feeds_them(parities):
-    area = synth.synthesize(parities, "parities", as_inputs="noise_")
+    area = ultrascale.synthesize(parities, "parities", as_inputs="noise_")
     assert (area.luts, area.flip_flops) == (1 + 3 + 1, 1)
     with pytest.raises(ValueError, match=r"no register .* absent_"):
-        synth.synthesize(parities, "parities", as_inputs="absent_")
+        ultrascale.synthesize(parities, "parities", as_inputs="absent_")
 
 
 def test_routing_times_the_paths_between_ports(tmp_path):
     (tmp_path / "m.v").write_text(
         "module m(input ap_clk, input [15:0] a, b, output [15:0] s); assign s = a + b; endmodule"
     )
-    routed = synth.route([tmp_path / "m.v"], "m")
+    routed = ecp5.route([tmp_path / "m.v"], "m")
     assert routed.lut4s == 16
     assert 100 < routed.mhz < 1000
     assert len(routed.seed_mhz) == 5 and routed.mhz == statistics.median(routed.seed_mhz)
@@ -96,15 +96,15 @@ def test_block_ram_is_counted_apart_where_it_is_allowed(tmp_path):
         "module m(input ap_clk, input [8:0] from, to, input [31:0] d, output reg [31:0] q); reg [31:0] words [0:511];"
         "always @(posedge ap_clk) begin words[to] <= d; q <= words[from]; end endmodule"
     )
-    assert synth.synthesize([tmp_path / "m.v"], "m", block_ram=True).brams == 0.5
+    assert ultrascale.synthesize([tmp_path / "m.v"], "m", block_ram=True).brams == 0.5
     with pytest.raises(ToolError, match="RAMB18E2"):
-        synth.synthesize([tmp_path / "m.v"], "m")
+        ultrascale.synthesize([tmp_path / "m.v"], "m")
 
 
 def test_holding_and_clearing_cost_no_lut_per_bit(tmp_path):
     (tmp_path / "top.cpp").write_text(HOLD_AND_CLEAR)
     (tmp_path / "top.v").write_text(lower(tmp_path / "top.cpp", "top", include=[sources.root() / "kernels/standin"]))
-    area = synth.synthesize([tmp_path / "top.v"], "top")
+    area = ultrascale.synthesize([tmp_path / "top.v"], "top")
     assert area.flip_flops == 2 * (64 + 1)
     assert area.luts < 8
     names = json.loads(area.netlist.read_text())["modules"]["top"]["netnames"]
@@ -114,12 +114,12 @@ def test_holding_and_clearing_cost_no_lut_per_bit(tmp_path):
 def test_a_multiplier_block_is_not_counted_as_free(tmp_path):
     (tmp_path / "m.v").write_text("module m(input [15:0] a, b, output [31:0] p); assign p = a * b; endmodule")
     with pytest.raises(ToolError, match="DSP48E2"):
-        synth.synthesize([tmp_path / "m.v"], "m")
+        ultrascale.synthesize([tmp_path / "m.v"], "m")
 
 
 def test_bad_verilog_and_bad_names(tmp_path, parities):
     (tmp_path / "m.v").write_text("module m(input a;")
     with pytest.raises(ToolError, match=r"^Yosys failed: m\.v:1: .*syntax error"):
-        synth.synthesize([tmp_path / "m.v"], "m")
+        ultrascale.synthesize([tmp_path / "m.v"], "m")
     with pytest.raises(ValueError, match="not a Verilog name"):
-        synth.synthesize(parities, "parities; stat")
+        ultrascale.synthesize(parities, "parities; stat")
