@@ -13,7 +13,7 @@ TEST_PACKAGES += gcc-avr avr-libc libsimavr-dev libelf-dev
 SLOW_TEST_PACKAGES := clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user chromium arduino-builder arduino-core-avr
 INSTALL_PACKAGES := sh tests/install-packages.sh
 
-EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find host/codec host/python hls/ascon/spec -type f) \
+EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find $(addprefix host/,cmake driver include protocol python transport) hls/ascon/spec -type f) \
 	$(addprefix hls/ascon/,front/frames/wire.hpp front/frames/schedule.hpp mode/block/phase.hpp cipher/variants.hpp)
 CPP_SOURCES = $(shell find hls kernels host python tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.c')
 
@@ -86,7 +86,7 @@ lint-kernel: venv
 		$(VENV)/bin/clang-tidy --quiet $$top -- -std=c++14 -Ihls -Ikernels/standin -isystem $(BUILD)/lint/$$config; \
 	done; \
 	$(VENV)/bin/clang-tidy --quiet $$(find kernels python tests -name '*.cpp' -not -path 'tests/host/*' -not -path 'tests/firmware/*' $$others) \
-		-- -std=c++17 -Ihls -Ikernels -Ikernels/standin -Ihost/codec/include -Ihost/model -isystem $(BUILD)/lint/masked1
+		-- -std=c++17 -Ihls -Ikernels -Ikernels/standin -Ihost/model -isystem $(BUILD)/lint/masked1
 
 spec: venv ## Write the generated headers again, after a change to python/ascon_hls/spec/
 	$(SPEC) --generate .

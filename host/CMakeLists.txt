@@ -19,6 +19,7 @@ add_compile_definitions(_FILE_OFFSET_BITS=64)
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
+include(cmake/driver.cmake)
 include(model/model.cmake)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 get_filename_component(root "${PROJECT_SOURCE_DIR}" DIRECTORY)
@@ -30,51 +31,41 @@ elseif(ASCON_XRT)
     find_package(AsconXRT REQUIRED)
 endif()
 
-add_subdirectory(codec)
+ascon_add_driver(ascon_driver)
 ascon_add_native_model(ascon_model "${ASCON_CONFIG}")
 
-add_library(ascon_host STATIC
-    library/aliasing.cpp
-    library/arrays.cpp
-    library/device.cpp
-    library/job.cpp
-    library/packet_queue.cpp
-    library/pipeline.cpp
-    library/queue.cpp
-    library/submission.cpp
-    transport/model.cpp
-    transport/model_library.cpp
-    transport/packet_library.cpp
-    $<TARGET_OBJECTS:ascon_model>)
-add_library(ascon::host ALIAS ascon_host)
-add_dependencies(ascon_host ascon_model)
-target_compile_features(ascon_host PUBLIC cxx_std_17)
-target_include_directories(ascon_host
-    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
-    PRIVATE "${PROJECT_SOURCE_DIR}" "${root}/kernels")
-target_link_libraries(ascon_host PUBLIC ascon_codec PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-get_target_property(builtin_source ascon_model SOURCES)
-if(builtin_source MATCHES "/packet_native.cpp$")
-    target_compile_definitions(ascon_host PRIVATE ASCON_BUILTIN_PACKET)
-elseif(NOT builtin_source MATCHES "/native.cpp$")
-    message(FATAL_ERROR "The C++ host drives the front ends frames and packet, and '${ASCON_CONFIG}' has neither")
-endif()
+# What the C++ library has beside the driver: its ways to open a device.
+add_library(ascon_opening OBJECT library/opening.cpp)
+target_link_libraries(ascon_opening PRIVATE ascon_driver)
+set_target_properties(ascon_opening PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set(system_libraries Threads::Threads ${CMAKE_DL_LIBS})
 if(AsconXRT_FOUND)
-    target_sources(ascon_host PRIVATE
-        transport/board_lock.cpp
-        transport/xrt.cpp
-        transport/xrt_board.cpp
-        transport/xrt_frames.cpp
-        transport/xrt_packet.cpp
-        transport/xrt_packet_drain.cpp)
-    target_link_libraries(ascon_host PRIVATE AsconXRT::coreutil)
+    file(GLOB xrt_sources CONFIGURE_DEPENDS transport/xrt/*.cpp)
+    target_sources(ascon_opening PRIVATE ${xrt_sources})
+    target_include_directories(ascon_opening PRIVATE "${root}/kernels")
+    target_compile_definitions(ascon_opening PRIVATE ASCON_HAS_XRT)
+    target_link_libraries(ascon_opening PRIVATE AsconXRT::coreutil)
+    list(APPEND system_libraries AsconXRT::coreutil)
+    set(pc_xrt " -lxrt_coreutil -luuid")
 else()
     message(STATUS "Building without XRT: this host can only simulate")
-    target_sources(ascon_host PRIVATE transport/no_xrt.cpp)
 endif()
 
-# Most of a file's time goes into the standard headers, so each target reads them once.
-set_target_properties(ascon_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_library(ascon_host STATIC)
+add_library(ascon_host_shared SHARED)
+foreach(name host host_shared)
+    add_library(ascon::${name} ALIAS ascon_${name})
+    add_dependencies(ascon_${name} ascon_model)
+    target_sources(ascon_${name} PRIVATE
+        $<TARGET_OBJECTS:ascon_driver> $<TARGET_OBJECTS:ascon_opening> $<TARGET_OBJECTS:ascon_model>)
+    target_compile_features(ascon_${name} PUBLIC cxx_std_17)
+    target_include_directories(ascon_${name} PUBLIC
+        "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${root}/hls>" $<INSTALL_INTERFACE:include>)
+    target_link_libraries(ascon_${name} PRIVATE ${system_libraries})
+    set_target_properties(ascon_${name} PROPERTIES OUTPUT_NAME ascon_host EXPORT_NAME ${name})
+endforeach()
+set_target_properties(ascon_host_shared PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 add_subdirectory(bench EXCLUDE_FROM_ALL)
 if(ASCON_HOST_APP)
@@ -88,12 +79,9 @@ if(ASCON_HOST_TESTS OR ASCON_HOST_FUZZERS)
 endif()
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/ascon-hls")
-set_target_properties(ascon_host PROPERTIES EXPORT_NAME host)
-set_target_properties(ascon_codec PROPERTIES EXPORT_NAME codec)
-install(TARGETS ascon_host ascon_codec EXPORT ascon-hls-targets)
+install(TARGETS ascon_host ascon_host_shared EXPORT ascon-hls-targets)
 install(EXPORT ascon-hls-targets NAMESPACE ascon:: DESTINATION "${package_folder}")
-install(DIRECTORY include/ codec/include/ DESTINATION include)
-install(FILES "${root}/hls/ascon/front/frames/wire.hpp" DESTINATION include/ascon/front/frames)
+install(DIRECTORY include/ DESTINATION include)
 install(FILES "${root}/hls/ascon/spec/identity.hpp" DESTINATION include/ascon/spec)
 configure_package_config_file(cmake/ascon-hls-config.cmake.in ascon-hls-config.cmake
     INSTALL_DESTINATION "${package_folder}")
@@ -103,3 +91,7 @@ install(FILES
     "${PROJECT_BINARY_DIR}/ascon-hls-config.cmake"
     "${PROJECT_BINARY_DIR}/ascon-hls-config-version.cmake"
     DESTINATION "${package_folder}")
+
+file(RELATIVE_PATH pc_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+configure_file(cmake/ascon-hls.pc.in ascon-hls.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/ascon-hls.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

@@ -3,7 +3,8 @@ HOST_BUILD := $(BUILD)/host
 HOST_CONFIGURE := cmake -S host -G Ninja --log-level=WARNING
 FUZZ_SECONDS ?= 60
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-FUZZ_RUNS := $(foreach target,kernel reply,$(foreach preset,all line-rate masked1,fuzz/$(target)/$(preset)))
+FUZZ_RUNS := $(foreach target,kernel reply,$(foreach preset,all line-rate masked1,fuzz/$(target)/$(preset))) \
+	fuzz/reply/packet fuzz/reply/mmio
 
 .PHONY: host host-aarch64 bench-codec bench-packets fuzz fuzzers $(FUZZ_RUNS) lint-host
 
@@ -30,7 +31,7 @@ bench-packets: ## Time the C++ array call on packet8, less its model, into build
 	mkdir -p $(BUILD)/bench
 	$(HOST_BUILD)/release/bench/bench-packets > $(BUILD)/bench/packets.json
 
-fuzz: $(FUZZ_RUNS) ## Fuzz the kernel's job parser and the reply parser, for FUZZ_SECONDS on each of three cores
+fuzz: $(FUZZ_RUNS) ## Fuzz the kernel's job parser and the reply parser, for FUZZ_SECONDS on each of several cores
 
 fuzzers:
 	$(HOST_CONFIGURE) -B $(HOST_BUILD)/fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
@@ -44,22 +45,22 @@ $(FUZZ_RUNS): fuzz/%: fuzzers
 		-max_total_time=$(FUZZ_SECONDS) -max_len=256 -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
 		-artifact_prefix=tests/host/fuzz/findings/$(*D)- $(HOST_BUILD)/corpus/$*
 
-# clang-tidy needs no CMake build, only generated headers. The models of another front end need that one's.
+# clang-tidy needs no CMake build, only generated headers. Each front end's models need its own.
 HOST_LINT := $(HOST_BUILD)/lint
 HOST_FRONTS := $(patsubst host/model/%_verilated.cpp,%,$(wildcard host/model/*_verilated.cpp))
-HOST_FRONT_MODELS := $(foreach front,$(HOST_FRONTS),$(wildcard host/model/$(front)_*.cpp))
 HOST_TIDY = $(VENV)/bin/clang-tidy --quiet $(1) -- -std=c++17 -isystem $(HOST_LINT)/$(2) \
-	-Ihost -Ihost/include -Ihost/codec/include -Ihls -Ikernels -Ikernels/standin -isystem /usr/include/xrt \
+	-Ihost -Ihost/include -Ihls -Ikernels -Ikernels/standin -isystem /usr/include/xrt \
 	-isystem "$$(verilator --getenv VERILATOR_ROOT)/include" \
 	-isystem "$$($(PYTHON) -m nanobind --include_dir)" \
 	-isystem "$$($(PYTHON) -c 'import sysconfig; print(sysconfig.get_path("include"))')" \
 	-DASCON_WAVEFORM -DASCON_VERSION='""' -DPLAIN_MODEL='""' -DPACKET_MODEL='""' -DINTERLEAVED_MODEL='""'
 lint-host: venv ## Run clang-tidy on all C++ in host/ and tests/host/
-	set -e; for config in all $(HOST_FRONTS); do \
-		$(PYTHON) python/ascon_hls/config.py $$config $(HOST_LINT)/$$config; \
-		$(PYTHON) -m ascon_hls rtl --config $$config -o $(HOST_LINT)/$$config; \
-		verilator --cc --trace --prefix Vcore -Wno-fatal -Wno-lint -Wno-style --Mdir $(HOST_LINT)/$$config \
-			$(HOST_LINT)/$$config/*.v; \
+	set -e; for front in $(HOST_FRONTS); do \
+		config=$$(echo $$front | sed s/frames/all/); \
+		$(PYTHON) python/ascon_hls/config.py $$config $(HOST_LINT)/$$front; \
+		$(PYTHON) -m ascon_hls rtl --config $$config -o $(HOST_LINT)/$$front; \
+		verilator --cc --trace --prefix Vcore -Wno-fatal -Wno-lint -Wno-style --Mdir $(HOST_LINT)/$$front \
+			$(HOST_LINT)/$$front/*.v; \
 	done
 	set -e; for front in $(HOST_FRONTS); do $(call HOST_TIDY,host/model/$${front}_*.cpp,$$front); done
-	$(call HOST_TIDY,$(filter-out $(HOST_FRONT_MODELS),$(sort $(shell find host tests/host -name '*.cpp'))),all)
+	$(call HOST_TIDY,$(filter-out host/model/%,$(sort $(shell find host tests/host -name '*.cpp'))),frames)

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import ascon_hls
-from ascon_hls import _codec
+from ascon_hls import _host
 from ascon_hls.config import parse
 from ascon_hls.errors import Error
 from ascon_hls.explore.report import offload, software
@@ -110,7 +110,7 @@ def measure(codec_json: Path, application: Path) -> Host:
     codec = Codec.model_validate_json(codec_json.read_bytes())
     sim, pyascon = sim_and_pyascon()
     timed = software.measure()
-    code = [_PACKAGE, Path(_codec.__file__), models.native_model(parse(_PRESET))]
+    code = [_PACKAGE, Path(_host.__file__), models.native_model(parse(_PRESET))]
     with ThreadPoolExecutor() as threads:
         python = threads.submit(_cached_peak_mb, [sys.executable, "-m", "ascon_hls"], code)
         cpp = threads.submit(_cached_peak_mb, [application.resolve()], [application])

@@ -20,9 +20,9 @@ constexpr Load loads[] = {{16, 1}, {64, 256}, {1536, 256}, {size_t{4} << 20, 1}}
 
 // Keeps two batches submitted, as a busy program would. One short job alone shows the latency instead.
 double seconds_per_batch(host::Device& device, std::string_view name, const Load& load, double seconds) {
-    const Variant timed = variant(codec::variant_code(name));
+    const Variant timed = variant(host::variant_code(name));
     const Data key(timed.key_bytes, 1);
-    const Data nonce(codec::nonce_bytes, 2);
+    const Data nonce(host::nonce_bytes, 2);
     const Data message(load.message_bytes, 3);
     Job job = timed.mode == Mode::Aead ? Job::encrypt(key, nonce, {}, message)
               : key.empty()            ? Job::hash(message)
@@ -38,11 +38,11 @@ double seconds_per_batch(host::Device& device, std::string_view name, const Load
     const auto elapsed = [&] {
         return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     };
-    host::Pending pending = device.submit(jobs);
+    host::Pending pending = device.submit(jobs, host::allow_repeated_nonces);
     unsigned batches = 1;
     for (; elapsed() < seconds; ++batches) {
         if (load.batch == 1) pending.wait();
-        host::Pending next = device.submit(jobs);
+        host::Pending next = device.submit(jobs, host::allow_repeated_nonces);
         if (load.batch != 1) pending.wait();
         pending = std::move(next);
     }
@@ -55,7 +55,7 @@ std::vector<std::string> timed_variants(const host::Device& device) {
     std::vector<std::string> names;
     for (const bool cipher : {true, false}) {
         for (const std::string_view name : device.variants()) {
-            const Mode mode = variant(codec::variant_code(name)).mode;
+            const Mode mode = variant(host::variant_code(name)).mode;
             if ((mode == Mode::Aead) != cipher || mode == Mode::ShortPrf) continue;
             names.emplace_back(name);
             break;

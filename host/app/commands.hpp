@@ -24,7 +24,7 @@ struct CryptSettings {
     std::optional<Data> nonce;
     Data associated_data;
     std::optional<std::string> associated_file;
-    uint64_t tag_length = codec::full_tag_bytes;
+    uint64_t tag_length = host::full_tag_bytes;
 };
 
 struct HashSettings {

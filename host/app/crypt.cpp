@@ -44,17 +44,17 @@ bool check_roles(const CryptSettings& settings, bool decrypting) {
 class Parameters {
 public:
     Parameters(const CryptSettings& settings, bool encrypts) : settings_(settings) {
-        const Variant chosen = variant(codec::variant_code(settings.variant));
+        const Variant chosen = variant(host::variant_code(settings.variant));
         if (chosen.mode != Mode::Aead) throw host::JobError(settings.variant + " does not encrypt");
         key_ = read_key(settings.key_file, {chosen.key_bytes}, encrypts);
         if (settings.nonce_mask_file)
-            mask_ = read_key(*settings.nonce_mask_file, {codec::nonce_bytes}, encrypts);
+            mask_ = read_key(*settings.nonce_mask_file, {host::nonce_bytes}, encrypts);
         if (settings.associated_file) associated_.emplace(*settings.associated_file);
     }
 
     ~Parameters() {
-        codec::wipe({key_.data(), key_.size()});
-        codec::wipe({mask_.data(), mask_.size()});
+        host::wipe({key_.data(), key_.size()});
+        host::wipe({mask_.data(), mask_.size()});
     }
 
     host::Job job(decltype(host::Job::encrypt)& make, const Data& nonce, InputFile& message) {
@@ -113,8 +113,8 @@ int encrypt(host::Device& device, const CryptSettings& settings) {
     Parameters parameters(settings, true);
     InputFile input(settings.input);
     OutputFile output(settings.output, feeds_input ? Content::WithheldCiphertext : Content::Ciphertext);
-    Data nonce = settings.nonce.value_or(Data(codec::nonce_bytes));
-    if (!settings.nonce) codec::fill_random({nonce.data(), nonce.size()});
+    Data nonce = settings.nonce.value_or(Data(host::nonce_bytes));
+    if (!settings.nonce) host::fill_random({nonce.data(), nonce.size()});
     PrefixedSink sink(settings.nonce ? Data() : nonce, output);
     device.run(parameters.job(host::Job::encrypt, nonce, input).into(sink));
     output.publish();
@@ -126,7 +126,7 @@ int decrypt(host::Device& device, const CryptSettings& settings) {
     Parameters parameters(settings, false);
     InputFile input(settings.input);
     OutputFile output(settings.output, Content::Plaintext);
-    Data nonce = settings.nonce.value_or(Data(codec::nonce_bytes));
+    Data nonce = settings.nonce.value_or(Data(host::nonce_bytes));
     if (!settings.nonce && input.read_up_to({nonce.data(), nonce.size()}) < nonce.size()) {
         throw std::invalid_argument(input.descriptor().name() + " is too short to hold a nonce and a tag");
     }

@@ -67,7 +67,7 @@ public:
     }
 
 private:
-    uint64_t usual_length() const { return settings_.length.value_or(codec::digest_bytes); }
+    uint64_t usual_length() const { return settings_.length.value_or(host::digest_bytes); }
 
     host::Job job(const host::Input& message, uint64_t length) const {
         return host::Job::hash(message)
@@ -113,7 +113,7 @@ private:
         if (!line.checksum) return "is not of the form 'DIGEST  FILE'";
         const size_t size = line.checksum->digest.size();
         const std::string bytes = std::to_string(size);
-        if (settings_.length || variant(codec::variant_code(settings_.variant)).mode == Mode::Hash) {
+        if (settings_.length || variant(host::variant_code(settings_.variant)).mode == Mode::Hash) {
             return size == usual_length()
                        ? ""
                        : "has a digest of " + bytes + " bytes, not " + std::to_string(usual_length());

@@ -75,9 +75,9 @@ Data read_key(const std::string& path, const std::vector<size_t>& sizes, bool en
 }
 
 int keygen(const KeygenSettings& settings) {
-    std::string key(variant(codec::variant_code(settings.variant)).key_bytes, ' ');
+    std::string key(variant(host::variant_code(settings.variant)).key_bytes, ' ');
     if (key.empty()) throw std::invalid_argument(settings.variant + " takes no key");
-    while (is_text(key)) codec::fill_random({reinterpret_cast<uint8_t*>(key.data()), key.size()});
+    while (is_text(key)) host::fill_random({reinterpret_cast<uint8_t*>(key.data()), key.size()});
 
     const std::string& path = settings.output;
     const int number = open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY, 0600);

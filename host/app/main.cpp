@@ -37,7 +37,7 @@ struct Command {
 };
 
 std::string variant_name(const std::string& text) {
-    return std::string(codec::variant_name(codec::variant_code(text)));
+    return std::string(host::variant_name(host::variant_code(text)));
 }
 
 unsigned device_index(const std::string& text) {

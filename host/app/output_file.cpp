@@ -61,7 +61,7 @@ void OutputFile::publish() {
 // A link cannot replace a file, so the finished data has another name for a moment.
 void OutputFile::replace_target() {
     std::array<uint8_t, 8> random{};
-    codec::fill_random({random.data(), random.size()});
+    host::fill_random({random.data(), random.size()});
     const fs::path staged = target_.parent_path() / (".ascon-hls-" + to_hex(random));
     const std::string unnamed = "/proc/self/fd/" + std::to_string(spool_.number());
     try {

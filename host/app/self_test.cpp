@@ -19,7 +19,7 @@ Data counting(known::Counting range) {
 }
 
 bool variant_works(host::Device& device, unsigned code) {
-    const std::string_view name = codec::variant_name(code);
+    const std::string_view name = host::variant_name(code);
     const known::KnownAnswer& known = known::short_answers[code];
     const Data key = counting({0, variant(code).key_bytes});
     const Data nonce = counting(known.nonce);
@@ -41,11 +41,11 @@ bool variant_works(host::Device& device, unsigned code) {
 
 // Short answers pass even where bursts or cache maintenance fail, so this fills both buffers.
 bool long_message_works(host::Device& device, unsigned code) {
-    const std::string_view name = codec::variant_name(code);
+    const std::string_view name = host::variant_name(code);
     const Data key = counting({0, variant(code).key_bytes});
-    const Data nonce = counting({0, codec::nonce_bytes});
+    const Data nonce = counting({0, host::nonce_bytes});
     Data message(2 * host::Options().buffer_size + 5);
-    codec::fill_random({message.data(), message.size()});
+    host::fill_random({message.data(), message.size()});
     // A packet engine takes it in pieces.
     const size_t most = device.max_packet().value_or(message.size());
     std::vector<Job> jobs;
@@ -53,7 +53,7 @@ bool long_message_works(host::Device& device, unsigned code) {
         const host::Bytes piece(&message[at], std::min(most, message.size() - at));
         jobs.push_back(Job::encrypt(key, nonce, {}, piece).variant(name));
     }
-    const std::vector<host::Result> sealed = device.run(jobs);
+    const std::vector<host::Result> sealed = device.run(jobs, host::allow_repeated_nonces);
     jobs.clear();
     for (const host::Result& piece : sealed)
         jobs.push_back(Job::decrypt(key, nonce, {}, piece.bytes()).variant(name));
@@ -75,7 +75,7 @@ int self_test(host::Device& device, bool simulated) {
     };
     std::optional<unsigned> cipher;
     for (const std::string_view name : device.variants()) {
-        const unsigned code = codec::variant_code(name);
+        const unsigned code = host::variant_code(name);
         show(name, variant_works(device, code));
         if (!cipher && variant(code).mode == Mode::Aead) cipher = code;
     }

@@ -1,5 +1,5 @@
-// Times the codec against memcpy on a batch of 256 packets of 1,536 bytes. `--json FILE` also saves the
-// result.
+// Times the codec, which is the frames protocol's checking, packing and parsing, against memcpy on a batch of
+// 256 packets of 1,536 bytes. `--json FILE` also saves the result.
 //
 // A model answers each batch once. The timed runs then check, pack and parse it, with that answer put in
 // place between the two timings. memcpy moves the packets once, from a warm cache, and the codec twice,
@@ -10,7 +10,9 @@
 #include <cstring>
 #include <fstream>
 
-#include "transport/transport.hpp"
+#include "driver/checks.hpp"
+#include "protocol/frames/batch.hpp"
+#include "transport/model.hpp"
 
 namespace {
 
@@ -20,7 +22,7 @@ using Data = std::vector<uint8_t>;
 constexpr size_t packets = 256;
 constexpr size_t packet_bytes = 1536;
 constexpr size_t payload_bytes = packets * packet_bytes;
-constexpr size_t sealed_bytes = packet_bytes + codec::full_tag_bytes;
+constexpr size_t sealed_bytes = packet_bytes + host::full_tag_bytes;
 constexpr unsigned repeats = 301;
 
 template <typename Work>
@@ -40,22 +42,23 @@ double median(std::vector<double> values) {
 class Workload {
 public:
     Workload() {
-        codec::fill_random({parameters_.data(), parameters_.size()});
-        codec::fill_random({plaintext_.data(), plaintext_.size()});
+        host::fill_random({parameters_.data(), parameters_.size()});
+        host::fill_random({plaintext_.data(), plaintext_.size()});
     }
 
-    std::vector<codec::Job> jobs(codec::Kind kind) {
-        std::vector<codec::Job> all(packets);
+    std::vector<host::JobView> jobs(host::Kind kind) {
+        std::vector<host::JobView> all(packets);
         for (size_t i = 0; i < packets; ++i) {
-            const codec::MutableBytes sealed{&sealed_[i * sealed_bytes], sealed_bytes};
-            const bool encrypts = kind == codec::Kind::Encrypt;
-            codec::Job& job = all[i];
+            const host::MutableBytes sealed{&sealed_[i * sealed_bytes], sealed_bytes};
+            const bool encrypts = kind == host::Kind::Encrypt;
+            host::JobView& job = all[i];
             job.kind = kind;
             job.key = {&parameters_[48 * i], 16};
             job.nonce = {&parameters_[48 * i + 16], 16};
             job.associated.bytes = {&parameters_[48 * i + 32], 16};
-            job.message.bytes = encrypts ? codec::Bytes{&plaintext_[i * packet_bytes], packet_bytes} : sealed;
-            job.output = encrypts ? sealed : codec::MutableBytes{&opened_[i * packet_bytes], packet_bytes};
+            job.message.bytes =
+                encrypts ? host::ByteView{&plaintext_[i * packet_bytes], packet_bytes} : sealed;
+            job.output = encrypts ? sealed : host::MutableBytes{&opened_[i * packet_bytes], packet_bytes};
         }
         return all;
     }
@@ -93,51 +96,82 @@ Timing time_runs(Workload& workload, const Pack& pack, const Answer& answer, con
     return {median(codec_seconds), median(memcpy_seconds)};
 }
 
-Timing time_codec(host::Transport& core, Workload& workload, codec::Kind kind, codec::Wipe wipe) {
-    const std::vector<codec::Job> jobs = workload.jobs(kind);
-    const codec::Transfer buffers = core.buffers(0);
-    codec::Session fresh;
-    core.reset(fresh);
-    codec::Session session = fresh;
-    std::unique_ptr<codec::Batch> batch;
-    codec::Transfer transfer;
-    Data answer;
+// A model, and the buffers of one transfer.
+struct Bench {
+    explicit Bench(const char* library) : core(host::model_transport(host::Model(library))) {
+        room.input = {request.get(), 0, buffer_bytes};
+        room.output = {reply.get(), 0, buffer_bytes};
+    }
+
+    Data exchange(const host::Transfer& transfer) {
+        core->submit(transfer);
+        const size_t size = core->wait(host::Seconds::max()).value_or(0);
+        return {room.output.data(), room.output.data() + size};
+    }
+
+    static constexpr size_t buffer_bytes = size_t{512} * 1024;
+    std::unique_ptr<host::Transport> core;
+    std::shared_ptr<host::Buffer> request = host::allocate_plain(buffer_bytes);
+    std::shared_ptr<host::Buffer> reply = host::allocate_plain(buffer_bytes);
+    host::Room room;
+};
+
+Timing time_codec(Bench& bench, Workload& workload, host::Kind kind, bool wipes) {
+    const std::vector<host::JobView> jobs = workload.jobs(kind);
+    Data ok(packets, 1);
+    host::JobTable table;
+    table.count = packets;
+    table.list = jobs.data();
+    table.ok = ok.data();
+
+    host::frames::Session fresh;
+    host::Transfer transfer = bench.room;
+    transfer.input.size = fresh.pack_abort(transfer.input.bytes());
+    Data answer = bench.exchange(transfer);
+    if (!fresh.accept_abort({answer.data(), answer.size()}))
+        throw std::logic_error("the core ignored an abort");
+    answer.clear();
+
+    host::frames::Session session = fresh;
+    std::unique_ptr<host::Batch> batch;
     const auto pack = [&] {
         // A copy of the session repeats the sequence number, so one answer fits every run.
         session = fresh;
-        batch = std::make_unique<codec::Batch>(session, jobs.data(), jobs.size(), wipe);
-        transfer = batch->pack(buffers.request, buffers.reply);
+        host::check(table, {session.identity()});
+        batch = std::make_unique<host::frames::JobBatch>(session, table, session.identity());
+        transfer = batch->pack(bench.room);
     };
     const auto put_answer = [&] {
         if (!batch->packed()) throw std::logic_error("the batch does not fit one transfer");
-        if (answer.empty()) {
-            core.start(0, transfer.request.size, transfer.reply.size);
-            answer.assign(transfer.reply.data, transfer.reply.data + core.wait(0));
-        }
-        std::copy(answer.begin(), answer.end(), transfer.reply.data);
+        if (answer.empty()) answer = bench.exchange(transfer);
+        std::copy(answer.begin(), answer.end(), transfer.output.data());
     };
     return time_runs(workload, pack, put_answer, [&] {
-        batch->parse(answer.size());
+        batch->parse(transfer);
         batch.reset();
+        if (!wipes) return;
+        host::wipe(transfer.input.bytes());
+        host::wipe(transfer.output.bytes());
     });
 }
 
 // One memcpy of each packet into the request and one out of the reply: no framing, and no checks.
-Timing time_bare_copies(host::Transport& core, Workload& workload, codec::Kind kind) {
-    const std::vector<codec::Job> jobs = workload.jobs(kind);
-    const codec::Transfer buffers = core.buffers(0);
+Timing time_bare_copies(const Bench& bench, Workload& workload, host::Kind kind) {
+    const std::vector<host::JobView> jobs = workload.jobs(kind);
     const Data answer(packets * sealed_bytes, 1);
     const auto copy_in = [&] {
-        uint8_t* at = buffers.request.data;
-        for (const codec::Job& job : jobs)
+        uint8_t* at = bench.room.input.data();
+        for (const host::JobView& job : jobs)
             at = std::copy_n(job.message.bytes.data, job.message.bytes.size, at);
     };
     const auto copy_out = [&] {
         for (size_t i = 0; i < packets; ++i)
-            std::memcpy(jobs[i].output.data, buffers.reply.data + i * sealed_bytes, jobs[i].output.size);
+            std::memcpy(jobs[i].output.data, bench.room.output.data() + i * sealed_bytes,
+                        jobs[i].output.size);
     };
     return time_runs(
-        workload, copy_in, [&] { std::copy(answer.begin(), answer.end(), buffers.reply.data); }, copy_out);
+        workload, copy_in, [&] { std::copy(answer.begin(), answer.end(), bench.room.output.data()); },
+        copy_out);
 }
 
 Timing show_slower(const char* name, const Timing& sealing, const Timing& opening) {
@@ -147,20 +181,20 @@ Timing show_slower(const char* name, const Timing& sealing, const Timing& openin
     return slower;
 }
 
-Timing measure_codec(const char* name, const char* model, codec::Wipe wipe) {
-    const auto core = host::open_model(model, {});
+Timing measure_codec(const char* name, const char* model, bool wipes) {
+    Bench bench(model);
     Workload workload;
-    const Timing sealing = time_codec(*core, workload, codec::Kind::Encrypt, wipe);
-    const Timing opening = time_codec(*core, workload, codec::Kind::Decrypt, wipe);
+    const Timing sealing = time_codec(bench, workload, host::Kind::Encrypt, wipes);
+    const Timing opening = time_codec(bench, workload, host::Kind::Decrypt, wipes);
     if (!workload.came_back()) throw std::logic_error("the packets did not come back unchanged");
     return show_slower(name, sealing, opening);
 }
 
 Timing measure_bare_copies(const char* name) {
-    const auto core = host::open_model(PLAIN_MODEL, {});
+    const Bench bench(PLAIN_MODEL);
     Workload workload;
-    return show_slower(name, time_bare_copies(*core, workload, codec::Kind::Encrypt),
-                       time_bare_copies(*core, workload, codec::Kind::Decrypt));
+    return show_slower(name, time_bare_copies(bench, workload, host::Kind::Encrypt),
+                       time_bare_copies(bench, workload, host::Kind::Decrypt));
 }
 
 }  // namespace
@@ -170,9 +204,9 @@ int main(int argc, char** argv) try {
         throw std::invalid_argument("usage: bench-codec [--json FILE]");
     }
     std::printf("%-28s%12s%13s%8s\n", "pack and parse", "codec MB/s", "memcpy MB/s", "ratio");
-    const Timing plain = measure_codec("plain", PLAIN_MODEL, codec::Wipe::No);
-    const Timing wiped = measure_codec("with wiping", PLAIN_MODEL, codec::Wipe::Yes);
-    const Timing interleaved = measure_codec("interleaved over 8 slots", INTERLEAVED_MODEL, codec::Wipe::No);
+    const Timing plain = measure_codec("plain", PLAIN_MODEL, false);
+    const Timing wiped = measure_codec("with wiping", PLAIN_MODEL, true);
+    const Timing interleaved = measure_codec("interleaved over 8 slots", INTERLEAVED_MODEL, false);
     const Timing bare = measure_bare_copies("two copies, with no codec");
     if (argc == 1) return 0;
 

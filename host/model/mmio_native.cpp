@@ -1,10 +1,10 @@
 // The peripheral as native code. Its top keeps the registers in statics, so each model wires up its own.
-#include <new>
 
 #include "ascon/front/mmio/apb.hpp"
 #include "ascon/front/mmio/axi_lite.hpp"
 #include "ascon/front/mmio/peripheral.hpp"
-#include "mmio_master.hpp"
+#include "exports.hpp"
+#include "mmio_ports.hpp"
 
 namespace ascon_model_detail {
 
@@ -92,6 +92,7 @@ private:
 
 }  // namespace ascon_model_detail
 
-struct ascon_mmio_model : ascon_model_detail::MmioMaster<ascon_model_detail::NativeMmioCore> {};
-
-#include "mmio_exports.inc"
+const ascon_model_functions* ascon_model_library() {
+    using namespace ascon_model_detail;
+    return functions_of<MmioPorts<NativeMmioCore>>();
+}

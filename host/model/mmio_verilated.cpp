@@ -1,7 +1,7 @@
 // The peripheral's Verilog, from the open flow or from Vitis, as simulated by Verilator.
-#include <new>
 
-#include "mmio_master.hpp"
+#include "exports.hpp"
+#include "mmio_ports.hpp"
 #include "simulation.hpp"
 
 namespace ascon_model_detail {
@@ -14,6 +14,7 @@ struct VerilatedMmioCore : Simulation {
 
 }  // namespace ascon_model_detail
 
-struct ascon_mmio_model : ascon_model_detail::MmioMaster<ascon_model_detail::VerilatedMmioCore> {};
-
-#include "mmio_exports.inc"
+const ascon_model_functions* ascon_model_library() {
+    using namespace ascon_model_detail;
+    return functions_of<MmioPorts<VerilatedMmioCore>>();
+}

@@ -1,9 +1,9 @@
 // The packet engine as native code. Its top keeps its state in statics, so each model has a copy of that
 // here.
-#include <new>
 
 #include "ascon/front/packet/engine.hpp"
-#include "packet_driver.hpp"
+#include "exports.hpp"
+#include "packet_ports.hpp"
 
 namespace ascon_model_detail {
 
@@ -78,6 +78,7 @@ private:
 
 }  // namespace ascon_model_detail
 
-struct ascon_packet_model : ascon_model_detail::PacketDriver<ascon_model_detail::NativePacketCore> {};
-
-#include "packet_exports.inc"
+const ascon_model_functions* ascon_model_library() {
+    using namespace ascon_model_detail;
+    return functions_of<PacketPorts<NativePacketCore>>();
+}

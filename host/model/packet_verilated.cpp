@@ -1,7 +1,7 @@
 // The packet engine's Verilog, from the open flow or from Vitis, as simulated by Verilator.
-#include <new>
 
-#include "packet_driver.hpp"
+#include "exports.hpp"
+#include "packet_ports.hpp"
 #include "simulation.hpp"
 
 namespace ascon_model_detail {
@@ -35,6 +35,7 @@ public:
 
 }  // namespace ascon_model_detail
 
-struct ascon_packet_model : ascon_model_detail::PacketDriver<ascon_model_detail::VerilatedPacketCore> {};
-
-#include "packet_exports.inc"
+const ascon_model_functions* ascon_model_library() {
+    using namespace ascon_model_detail;
+    return functions_of<PacketPorts<VerilatedPacketCore>>();
+}

@@ -1,4 +1,4 @@
-// Python's buffers and files, as the codec's bytes, sources and sinks.
+// Python's buffers and files, as the driver's bytes, sources and sinks.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -7,11 +7,15 @@
 #include <string>
 #include <utility>
 
-#include "ascon/codec/job.hpp"
+#include "ascon/host/job.hpp"
+#include "python/gil.hpp"
 
 namespace ascon::python {
 
 namespace nb = nanobind;
+
+// In the order of host::ports.
+constexpr const char* port_names[] = {"input", "output", "keys", "descriptors", "results"};
 
 // While a view exists, its object can be neither resized nor freed.
 class View {
@@ -30,11 +34,11 @@ public:
     View(const View&) = delete;
     View& operator=(const View&) = delete;
     ~View() {
-        if (copy_) codec::wipe(bytes());
+        if (copy_) host::wipe(bytes());
         PyBuffer_Release(&buffer_);
     }
 
-    codec::MutableBytes bytes() const {
+    host::MutableBytes bytes() const {
         return {static_cast<uint8_t*>(buffer_.buf), static_cast<size_t>(buffer_.len)};
     }
 
@@ -48,33 +52,45 @@ private:
     throw nb::type_error(message.c_str());
 }
 
-class FileSource : public codec::Source {
+// This and CallSink are made and destroyed with the GIL, and called with or without it.
+class FileSource : public host::Source {
 public:
     FileSource(nb::handle file, const char* name) : read_(file.attr("read")), name_(name) {}
 
-    size_t read(codec::MutableBytes into) override {
+    size_t read(host::MutableBytes into) override {
+        return with_gil([&] { return read_piece(into); });
+    }
+
+private:
+    size_t read_piece(host::MutableBytes into) {
         const nb::object piece = read_(into.size);
         if (PyObject_CheckBuffer(piece.ptr()) == 0) {
             refuse_type(std::string("what is read from ") + name_, "bytes", piece);
         }
         const View view(piece, View::Access::Read);
-        const codec::Bytes bytes = view.bytes();
+        const host::ByteView bytes = view.bytes();
         if (bytes.size > into.size) throw nb::value_error("read() returned more than was asked for");
         if (bytes.size != 0) std::memcpy(into.data, bytes.data, bytes.size);
         return bytes.size;
     }
 
-private:
     nb::object read_;
     const char* name_;
 };
 
 // Calls a function with each piece. A secret piece is only lent: it is zeroed after the call.
-class CallSink : public codec::Sink {
+class CallSink : public host::Sink {
 public:
     CallSink(nb::object function, bool secret) : function_(std::move(function)), secret_(secret) {}
 
-    void write(codec::Bytes piece) override {
+    void write(host::Bytes piece) override {
+        with_gil([&] { write_piece(piece); });
+    }
+    // Python destroys the output when the exception reaches it.
+    void discard() noexcept override {}
+
+private:
+    void write_piece(host::ByteView piece) {
         if (!secret_) {
             function_(nb::bytes(piece.data, piece.size));
             return;
@@ -84,13 +100,12 @@ public:
         try {
             function_(loan);
         } catch (...) {
-            codec::wipe(view.bytes());
+            host::wipe(view.bytes());
             throw;
         }
-        codec::wipe(view.bytes());
+        host::wipe(view.bytes());
     }
 
-private:
     nb::object function_;
     bool secret_;
 };

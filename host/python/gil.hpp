@@ -2,8 +2,10 @@
 // by unwinding it, which would abort the process from inside a destructor. Here it sleeps instead.
 #pragma once
 
-#include <Python.h>
+#include <nanobind/nanobind.h>
 #include <unistd.h>
+
+#include <exception>
 
 namespace ascon::python {
 
@@ -43,5 +45,18 @@ public:
 private:
     PyGILState_STATE state_{};
 };
+
+// For Python code, in which the thread can be ended too.
+template <typename Work>
+auto with_gil(const Work& work) {
+    const WithGil gil;
+    try {
+        return work();
+    } catch (const std::exception&) {
+        throw;
+    } catch (...) {
+        for (;;) pause();
+    }
+}
 
 }  // namespace ascon::python

@@ -1,104 +1,68 @@
-// The simulation transport: a kernel model, clocked while the host waits.
-#include <array>
-#include <vector>
+#include "transport/model.hpp"
 
-#include "transport/model_library.hpp"
-#include "transport/transport.hpp"
+#include <dlfcn.h>
+#include <link.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
 
 namespace ascon::host {
 namespace {
 
-// No configuration needs more than a few thousand clocks between two beats. A deadline in clocks,
-// unlike one in seconds, does not depend on how fast the model is.
-constexpr uint64_t stall_clocks = 1 << 20;
-
-class ModelTransport final : public Transport {
-public:
-    ModelTransport(std::string name, ModelLibrary library, const Options& options)
-        : name_(std::move(name)), library_(std::move(library)), model_(library_.make()) {
-        for (Slot& slot : slots_) {
-            slot.request.resize(options.buffer_size);
-            slot.reply.resize(options.buffer_size);
-        }
-    }
-
-    std::string name() const override { return name_; }
-    bool is_copied_by_fork() const override { return true; }
-    std::optional<double> core_seconds() const override { return in_model_.count(); }
-
-    codec::Transfer buffers(unsigned slot) override {
-        Slot& memory = slots_[slot];
-        return {{memory.request.data(), memory.request.size()}, {memory.reply.data(), memory.reply.size()}};
-    }
-
-    void start(unsigned slot, size_t request_bytes, size_t reply_bytes) override {
-        Slot& memory = slots_[slot];
-        memory.io = {memory.request.data(), request_bytes, 0, memory.reply.data(), reply_bytes, 0, 0};
-    }
-
-    size_t wait(unsigned slot) override {
-        ascon_model_io& io = slots_[slot].io;
-        while (!run(io)) {
-        }
-        return io.output_done;
-    }
-
-    void flush(unsigned /*slot*/) override {}
-
-    void reset(codec::Session& session) override {
-        for (unsigned slot = 0; slot < slots; ++slot) {
-            codec::wipe(buffers(slot).request);
-            codec::wipe(buffers(slot).reply);
-        }
-        // Unlike hardware, a model can be replaced, which also clears a breach of the stream rules.
-        model_ = library_.make();
-        const codec::Transfer memory = buffers(0);
-        start(0, session.pack_abort(memory.request), memory.reply.size);
-        if (!session.accept_abort({memory.reply.data, wait(0)}))
-            throw DeviceError("the core ignored an abort");
-    }
-
-private:
-    struct Slot {
-        std::vector<uint8_t> request;
-        std::vector<uint8_t> reply;
-        ascon_model_io io{};
+// dlopen maps a library without looking at its size, and the process then dies of SIGBUS. The table of
+// sections lies at the end, so it also shows a tail that a crash has left as zeros.
+bool is_damaged(const std::string& path) {
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(path, error);
+    if (error) return false;  // dlopen names this fault, and those of a file that is no library.
+    std::ifstream file(path, std::ios::binary);
+    const auto read = [&](auto& record, uint64_t offset) {
+        file.seekg(static_cast<std::streamoff>(offset));
+        return static_cast<bool>(file.read(reinterpret_cast<char*>(&record), sizeof record));
     };
-
-    // Returns whether the transfer is complete.
-    bool run(ascon_model_io& io) {
-        const size_t moved = io.input_done + io.output_done;
-        const auto start = std::chrono::steady_clock::now();
-        const int result = library_.run(model_.get(), &io, stall_clocks);
-        in_model_ += std::chrono::steady_clock::now() - start;
-        if (result == ASCON_MODEL_VIOLATION) throw DeviceError(library_.error(model_.get()));
-        if (result != ASCON_MODEL_DONE && io.input_done + io.output_done == moved) {
-            throw DeviceTimeout("the core moved no beat in " + std::to_string(stall_clocks) + " clocks");
-        }
-        return result == ASCON_MODEL_DONE;
+    ElfW(Ehdr) header{};
+    if (!read(header, 0) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0) return false;
+    for (unsigned i = 0; i < header.e_phnum; ++i) {
+        ElfW(Phdr) segment{};
+        if (!read(segment, header.e_phoff + i * sizeof segment) || segment.p_offset + segment.p_filesz > size)
+            return true;
     }
-
-    std::string name_;
-    ModelLibrary library_;
-    ModelHandle model_;
-    std::array<Slot, slots> slots_;
-    std::chrono::duration<double> in_model_{};
-};
+    ElfW(Shdr) last{};
+    return header.e_shnum != 0 &&
+           (!read(last, header.e_shoff + (header.e_shnum - 1) * sizeof last) || last.sh_type == SHT_NULL);
+}
 
 }  // namespace
 
-std::unique_ptr<Transport> open_builtin_model([[maybe_unused]] const Options& options) {
-#ifdef ASCON_BUILTIN_PACKET
-    throw std::logic_error("the built-in model is a packet engine");
-#else
-    const ModelLibrary linked{
-        ascon_model_create, ascon_model_destroy, ascon_model_run, ascon_model_error, {}};
-    return std::make_unique<ModelTransport>("the built-in model", linked, options);
-#endif
+Model::Model(const std::string& path) {
+    // Without a slash, dlopen would search the system's folders instead of the current one.
+    const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
+    if (is_damaged(file))
+        throw SetupError("the model " + path + " is cut short or damaged; delete it and build it again");
+    // It stays loaded, since Verilator's runtime leaves destructors with the threads that have used it.
+    void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) throw SetupError(std::string("cannot load the model ") + dlerror());
+    const auto entry =
+        reinterpret_cast<decltype(&ascon_model_library)>(dlsym(library, "ascon_model_library"));
+    if (entry == nullptr || entry()->abi != ASCON_MODEL_ABI)
+        throw SetupError(path + " is not a model for this version of ascon-hls");
+    functions_ = entry();
+    create();
 }
 
-std::unique_ptr<Transport> open_model(const std::string& library, const Options& options) {
-    return std::make_unique<ModelTransport>(library, ModelLibrary::load(library), options);
+Model::Model(const ascon_model_functions& functions) : functions_(&functions) { create(); }
+
+void Model::create() {
+    instance_ = {functions_->create(), functions_->destroy};
+    if (!instance_) throw std::bad_alloc();
+}
+
+bool Model::run(ascon_streams& streams, uint64_t max_clocks) {
+    const int result = functions_->run(instance_.get(), &streams, max_clocks);
+    if (result != ASCON_MODEL_VIOLATION) return result == ASCON_MODEL_DONE;
+    throw DeviceError(std::string("the core broke a rule of its ports: ") +
+                      functions_->error(instance_.get()));
 }
 
 }  // namespace ascon::host

@@ -1,49 +1,87 @@
-// Moves packed transfers to a core and brings its replies back.
+// A core as a DMA sees it: memory that the fabric reaches, and up to five channels.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
 
-#include "ascon/codec/batch.hpp"
-#include "ascon/codec/packet/transport.hpp"
-#include "ascon/host/device.hpp"
+#include "ascon/host/bytes.hpp"
+#include "ascon/host/errors.hpp"
 
 namespace ascon::host {
 
-// A slot is a request buffer and a reply buffer. Transfers are awaited in the order of their start.
-// Failures are DeviceErrors, and `reset` must follow them.
-class Transport {
+using Seconds = std::chrono::duration<double>;
+
+// A transport derives from this to hold its own handle. Users may keep one after the transport has gone.
+class Buffer {
 public:
-    static constexpr unsigned slots = 2;
-
-    virtual ~Transport() = default;
-
-    // What the user asked to open, for messages.
-    virtual std::string name() const = 0;
-    // Whether a forked child has a core of its own, as it has with a model.
-    virtual bool is_copied_by_fork() const { return false; }
-    // For a model, the time spent inside it so far.
-    virtual std::optional<double> core_seconds() const { return std::nullopt; }
-    virtual codec::Transfer buffers(unsigned slot) = 0;
-
-    virtual void start(unsigned slot, size_t request_bytes, size_t reply_bytes) = 0;
-    // Returns the size of the reply.
-    virtual size_t wait(unsigned slot) = 0;
-    // The slot's latest transfer has been wiped from the buffers: wipes the device's view of them too.
-    virtual void flush(unsigned slot) = 0;
-
-    // Aborts and drains the core, whatever its state. It wipes all buffers even if it fails.
-    virtual void reset(codec::Session& session) = 0;
+    virtual ~Buffer() = default;
+    virtual MutableBytes bytes() const = 0;
 };
 
-// To a core with the front end `frames`, or `packet`.
-using AnyTransport = std::variant<std::unique_ptr<Transport>, std::unique_ptr<codec::packet::Transport>>;
+// Zeroed pages of ordinary memory. Throws std::bad_alloc.
+std::shared_ptr<Buffer> allocate_plain(size_t size);
 
-// All throw SetupError.
-AnyTransport open_xrt(const std::string& xclbin, const Options& options);
-std::unique_ptr<Transport> open_builtin_model(const Options& options);
-std::unique_ptr<Transport> open_model(const std::string& library, const Options& options);
+struct Span {
+    Buffer* buffer = nullptr;
+    size_t start = 0;
+    size_t size = 0;
+
+    uint8_t* data() const { return buffer != nullptr ? buffer->bytes().data + start : nullptr; }
+    MutableBytes bytes() const { return {data(), size}; }
+};
+
+// One packet on each port that has a size. An output's size is the most that may come.
+struct Transfer {
+    Span input, output;
+    Span keys, descriptors, results;  // Only a packet core has these.
+};
+
+using Port = Span Transfer::*;
+constexpr Port ports[] = {&Transfer::input, &Transfer::output, &Transfer::keys, &Transfer::descriptors,
+                          &Transfer::results};
+
+// What a model has done so far.
+struct Usage {
+    uint64_t clocks;
+    double seconds;
+};
+
+// Moves one transfer at a time, and knows nothing of its content. The driver prepares the next one between
+// `submit` and `wait`, and calls `reset` first of all and after every exception.
+class Transport {
+public:
+    virtual ~Transport() = default;
+
+    // The core's front end, which decides the protocol.
+    virtual std::string front() const = 0;
+    // For each transfer.
+    virtual Seconds timeout() const = 0;
+    // The most bytes that a channel can move at once.
+    virtual size_t longest_span() const { return SIZE_MAX; }
+    // Any thread may ask at any time. A core that has a usage is a model, which a forked child has a copy of.
+    virtual std::optional<Usage> usage() const { return std::nullopt; }
+
+    // Zeroed, and aligned to 64 bytes.
+    virtual std::shared_ptr<Buffer> allocate(size_t size, Port port) = 0;
+    // Flushes the spans and starts the channels. No descriptor may reach the core before the last key has.
+    // Without an input it receives one more packet, and lets the earlier input go on.
+    virtual void submit(const Transfer& transfer) = 0;
+    // The size of the output, if all outputs have ended within about that time and the processor can see
+    // them. Throws DeviceError.
+    virtual std::optional<size_t> wait(Seconds time) = 0;
+    // The span has been zeroed: flushes it, if the device has a copy of its own.
+    virtual void flush(const Span& /*span*/) {}
+    // Stops all channels. A packet core is then empty, though its keys may stay.
+    virtual void reset() = 0;
+
+    // Throws a DeviceError if the core is no longer ours. The driver then leaves it alone.
+    virtual void check() {}
+    // What is known about a transfer that has timed out, for the error message.
+    virtual std::string explain_stall() { return {}; }
+    // Lets go of the core.
+    virtual void close() = 0;
+};
 
 }  // namespace ascon::host

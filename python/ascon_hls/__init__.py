@@ -1,17 +1,17 @@
 """An FPGA accelerator for Ascon.
 
 with ascon_hls.open(engine="sim") as dev:
-    ciphertext = dev.encrypt(key, nonce, b"header", b"secret")
+    box = dev.seal(ascon_hls.generate_key(), b"secret")
 """
 
 from typing import TYPE_CHECKING, Any
 
 from ascon_hls.api.device import Device
-from ascon_hls.api.jobs import Decrypt, Encrypt, Hash, Mac
+from ascon_hls.api.jobs import Decrypt, Encrypt, Hash, Mac, borrow, generate_key
 from ascon_hls.api.objects import Aead, Hasher
 from ascon_hls.api.opening import open_device as open
+from ascon_hls.api.stalls import Stalls
 from ascon_hls.config import PRESETS, VARIANTS, Config
-from ascon_hls.engines.model import Stalls
 from ascon_hls.errors import DeviceError, DeviceTimeout, Error, InvalidTag, SetupError
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ __all__ = [
     "Packets",
     "SetupError",
     "Stalls",
+    "borrow",
+    "generate_key",
     "open",
 ]
 

@@ -8,10 +8,23 @@ class Error(Exception):
 class InvalidTag(Error):
     """A ciphertext failed authentication. No plaintext is released."""
 
+    _is_result = False
+
     def __init__(
         self, message: str = "authentication failed: the data is damaged, or was encrypted with other parameters"
     ) -> None:
         super().__init__(message)
+
+    @classmethod
+    def as_result(cls) -> "InvalidTag":
+        """One for a list of results, where it is false, so that `if result:` does not take it for a plaintext."""
+        failure = cls()
+        failure._is_result = True
+        return failure
+
+    def __bool__(self) -> bool:
+        # Once it is raised it has to be true: concurrent.futures takes a false exception for none.
+        return not self._is_result or bool(self.__traceback__ or self.__cause__)
 
 
 class SetupError(Error):

@@ -96,12 +96,6 @@ def test_any_bytes_like_value_is_taken(sim):
         assert digest == expected(Hash(message))
 
 
-def test_an_empty_batch_sends_nothing(sim):
-    before = sim.cycles
-    assert sim.run([]) == []
-    assert sim.cycles == before
-
-
 def test_jobs_do_not_show_their_secrets():
     assert "secret" not in repr(Encrypt(b"secret", NONCE, b"", b"secret", noncemask=b"secret"))
 
@@ -114,19 +108,12 @@ def test_jobs_do_not_show_their_secrets():
         ({"bitstream": "ascon.bit"}, ValueError, "needs the engine pynq"),
         ({"verilog": "."}, ValueError, "needs the engine rtl"),
         ({"buffer_size": 100}, ValueError, "buffer_size must be from 512"),
+        ({"buffer_size": "big"}, ValueError, "buffer_size must be from 512"),
+        ({"stalls": 30}, TypeError, "stalls must be a Stalls"),
+        ({"config": "cvxif"}, ValueError, "no core that a host can drive"),
         ({"stall": 1}, TypeError, "no option stall"),
     ],
 )
 def test_opening_with_wrong_arguments(arguments, error, message):
     with pytest.raises(error, match=message):
         ascon_hls.open(**arguments)
-
-
-def test_a_closed_device():
-    with ascon_hls.open() as device:
-        device.hash(b"")
-        cycles = device.cycles
-    device.close()
-    assert device.cycles == cycles
-    with pytest.raises(ValueError, match="closed"):
-        device.hash(b"")

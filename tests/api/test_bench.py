@@ -5,8 +5,9 @@ from pathlib import Path
 import ascon_hls
 import pytest
 from ascon_hls import rtl
-from ascon_hls.api import bench, known_answers
+from ascon_hls.api import bench
 from ascon_hls.cli import main
+from ascon_hls.spec import known_answers
 
 
 def run_json(capsys, *options):
@@ -48,7 +49,7 @@ def test_a_variant_that_the_core_lacks_is_an_error(capsys, tmp_path):
 
 
 def test_a_wrong_answer_is_recorded_and_fails(capsys, monkeypatch, tmp_path):
-    monkeypatch.setitem(known_answers._ANSWERS, "Ascon-XOF128", "00" * 32)
+    monkeypatch.setitem(known_answers.SHORT_ANSWERS, "Ascon-XOF128", "00" * 32)
     assert main(["bench", "--config", "nist", "-o", str(tmp_path / "out.json")]) == 1
     assert "3 of 4 variants right" in capsys.readouterr().out
     report = json.loads((tmp_path / "out.json").read_text())

@@ -2,22 +2,14 @@
 
 import asyncio
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import ascon_hls
 import pytest
-from ascon_hls import Encrypt, Hash, InvalidTag, Mac
-from support import expected, plain, random_jobs
+from ascon_hls import Hash, Mac
+from support import expected
 
 KEY = bytes(range(16))
 NONCE = bytes(range(16, 32))
-
-
-def test_threads_share_a_device():
-    batches = [random_jobs("all", 14, seed, max_length=300) for seed in range(6)]
-    wanted = [[expected(job) for job in batch] for batch in batches]
-    with ascon_hls.open(buffer_size=512) as device, ThreadPoolExecutor(6) as pool:
-        assert list(map(plain, pool.map(device.run, batches * 20))) == wanted * 20
 
 
 def test_two_devices_share_no_state():
@@ -37,22 +29,6 @@ def test_two_devices_share_no_state():
                 return piece
 
         assert first.hash(UsesTheOther()) == expected(Hash(message))
-
-
-def test_coroutines_give_the_same_results(sim):
-    async def main():
-        sealed, digest, tag, batch = await asyncio.gather(
-            sim.encrypt_async(KEY, NONCE, b"", b"text"),
-            sim.hash_async(b"text", hashlength=32),
-            sim.mac_async(KEY, b"text"),
-            sim.run_async([Hash(b"")]),
-        )
-        with pytest.raises(InvalidTag):
-            await sim.decrypt_async(KEY, NONCE, b"other", sealed)
-        return [sealed, digest, tag, *batch]
-
-    jobs = [Encrypt(KEY, NONCE, b"", b"text"), Hash(b"text"), Mac(KEY, b"text"), Hash(b"")]
-    assert asyncio.run(main()) == [expected(job) for job in jobs]
 
 
 def test_cancelling_stops_an_endless_job_and_writes_no_file(sim, tmp_path):

@@ -59,7 +59,7 @@ def cases(variant):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_core_writes_the_official_file(sim, variant):
     inputs, jobs, labels = zip(*cases(variant), strict=True)
-    results = sim.run(jobs)
+    results = sim.run(jobs, allow_repeated_nonces=True)
     lines = []
     for count, (fields, label, result) in enumerate(zip(inputs, labels, results, strict=True), 1):
         values = (f"{name} = {value.hex().upper()}\n" for name, value in (fields | {label: result}).items())

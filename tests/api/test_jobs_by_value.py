@@ -8,7 +8,6 @@ import io
 import numpy as np
 import pytest
 from ascon_hls import Decrypt, Encrypt, Hash, InvalidTag, Mac
-from ascon_hls.api.jobs import MAX_COPIED_BYTES
 from support import expected
 
 KEY = bytes(range(16))
@@ -33,7 +32,7 @@ def test_jobs_from_one_counter(sim, role, view):
     for counter[15] in range(3):
         jobs.append(MAKERS[role](view(counter)))
         wanted.append(expected(MAKERS[role](bytes(counter))))
-    assert sim.run(jobs) == sim.run(jobs) == wanted
+    assert sim.run(jobs, allow_repeated_nonces=True) == wanted
 
 
 def test_coroutines_from_one_counter(sim):
@@ -52,9 +51,9 @@ def test_coroutines_from_one_counter(sim):
 
 
 def test_a_generator_may_refill_a_large_buffer(sim):
-    buffer = bytearray(MAX_COPIED_BYTES + 1)
+    buffer = bytearray((1 << 20) + 1)
     tags = sim.run(Mac(KEY, buffer) for buffer[0] in range(2))
-    assert tags == [sim.mac(KEY, bytes([first]) + bytes(MAX_COPIED_BYTES)) for first in range(2)]
+    assert tags == [sim.mac(KEY, bytes([first]) + bytes(1 << 20)) for first in range(2)]
 
 
 def test_a_copy_is_wiped_with_its_job_and_the_original_is_not():

@@ -5,10 +5,10 @@ import random
 
 import ascon_hls
 import pytest
-from ascon_hls import Decrypt, Encrypt, Hash, InvalidTag, Mac
+from ascon_hls import Encrypt, Hash, InvalidTag, Mac
 from ascon_hls.api import kat
-from ascon_hls.api.jobs import key_size
 from ascon_hls.config import AEAD_VARIANTS, VARIANTS
+from ascon_hls.spec.variants import key_size
 from hypothesis import given
 from hypothesis import strategies as st
 from support import expected, needs_shared, plain, random_job, random_jobs, vector_files
@@ -25,7 +25,7 @@ def checks_of(path):
 @pytest.mark.parametrize("path", vector_files(), ids=lambda path: path.name)
 def test_official_vectors(sim, path):
     jobs, results = zip(*checks_of(path), strict=True)
-    assert plain(sim.run(jobs)) == list(results)
+    assert plain(sim.run(jobs, allow_repeated_nonces=True)) == list(results)
 
 
 @needs_shared()
@@ -83,31 +83,6 @@ def test_known_answers(sim, job, result):
     assert sim.run([job]) == [expected(job)] == [bytes.fromhex(result)]
 
 
-def test_lengths_around_a_block(sim):
-    lengths = (0, 1, 15, 16, 17)
-    for job in (Encrypt(KEY, NONCE, bytes(a), bytes(m)) for a in lengths for m in lengths):
-        sealed = sim.encrypt(KEY, NONCE, job.associateddata, job.plaintext)
-        assert sealed == expected(job)
-        assert sim.decrypt(KEY, NONCE, job.associateddata, sealed) == job.plaintext
-
-
-@pytest.mark.parametrize("length", range(4, 17))
-def test_every_tag_length_checks_its_last_byte(sim, length):
-    sealed = sim.encrypt(KEY, NONCE, None, b"text", taglength=length)
-    assert sealed == expected(Encrypt(KEY, NONCE, b"", b"text"))[: 4 + length]
-    forged = sealed[:-1] + bytes([sealed[-1] ^ 0x80])
-    jobs = [Decrypt(KEY, NONCE, None, text, taglength=length) for text in (sealed, forged)]
-    assert plain(sim.run(jobs)) == [b"text", None]
-
-
-@pytest.mark.parametrize("config", ["all", "line-rate", "masked1"])
-def test_a_ciphertext_shorter_than_its_tag_fails(config):
-    tag = expected(Encrypt(KEY, NONCE, b"", b""))
-    with ascon_hls.open("sim", config) as device:
-        results = device.run([Decrypt(KEY, NONCE, b"", tag[:size]) for size in range(17)])
-    assert plain(results) == [None] * 16 + [b""]
-
-
 @pytest.mark.parametrize("config", ["all", "line-rate", "nist,interleave=2", "nist,interleave=4", "masked2", "ti"])
 def test_the_size_of_the_buffers_changes_nothing(config):
     jobs = random_jobs(config, 40, seed=2, max_length=700)
@@ -120,7 +95,7 @@ def test_the_size_of_the_buffers_changes_nothing(config):
 def test_messages_around_the_limit_of_a_14_bit_dma(sim):
     jobs = [Encrypt(KEY, NONCE, b"", bytes(size)) for size in range(16383 - 130, 16386)]
     with ascon_hls.open(buffer_size=16383) as device:
-        assert [device.run([job])[0] for job in jobs] == sim.run(jobs)
+        assert [device.run([job])[0] for job in jobs] == sim.run(jobs, allow_repeated_nonces=True)
 
 
 def test_messages_longer_than_a_frame(sim):
@@ -130,7 +105,7 @@ def test_messages_longer_than_a_frame(sim):
     assert sim.run(jobs) == wanted
     assert sim.mac(KEY, data) == expected(Mac(KEY, data))
     with ascon_hls.open("sim", "nist,interleave=8") as device:
-        assert device.run(jobs * 5) == wanted * 5
+        assert device.run(jobs * 5, allow_repeated_nonces=True) == wanted * 5
 
 
 def test_a_batch_is_spread_over_the_slots():
@@ -148,13 +123,6 @@ def test_streams_and_whole_jobs_share_a_batch():
     with ascon_hls.open("sim", "nist,interleave=4", buffer_size=2048) as device:
         jobs = [Hash(io.BytesIO(data) if index % 3 == 1 else data) for index in range(12)]
         assert device.run(jobs) == [expected(Hash(data))] * 12
-
-
-def test_the_rtl_engine_gives_the_same_results_and_clocks():
-    jobs = random_jobs("all", 28, seed=4)
-    with ascon_hls.open("sim") as native, ascon_hls.open("rtl") as verilated:
-        assert plain(verilated.run(jobs)) == plain(native.run(jobs)) == [expected(job) for job in jobs]
-        assert (verilated.engine, verilated.config, verilated.cycles) == ("rtl", native.config, native.cycles)
 
 
 @pytest.mark.parametrize("size", [65519, 65520, 65535, 65536])

@@ -13,7 +13,7 @@ SIZES = [0, 1, 15, 16, 17, 64, 0, 700, 33, 8, 100]
 #: For each front end, a build with the four variants of SP 800-232.
 FRONTS = {"frames": "all", "packet": "packet8,algorithms=nist", "mmio": "mmio,algorithms=nist"}
 #: Builds for which a protocol takes another path. They only encrypt.
-CIPHERS = ("line-rate", "masked1", "packet", "mmio-ti-serial")
+CIPHERS = ("line-rate", "masked1", "packet", "mmio-ti-serial", "mmio-masked1")
 
 
 class Core(NamedTuple):

@@ -2,10 +2,8 @@
 
 import asyncio
 import contextlib
-import os
 import signal
 import threading
-import traceback
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,31 +11,13 @@ import pytest
 from ascon_hls import DeviceError, Encrypt, Hash, InvalidTag
 from conformance.cores import KEY, NONCE
 from support import expected, plain, random_jobs
+from support.processes import in_child
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
 DIGEST = expected(Hash(b""))
 #: Far more than any core hashes before a test stops it.
 ENDLESS = np.broadcast_to(np.zeros(2000, np.uint8), (200_000, 2000))
-
-
-def in_child(call):
-    """The bytes that the call returns in a forked child."""
-    reading, writing = os.pipe()
-    if not (child := os.fork()):
-        try:
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            signal.alarm(60)
-            os.write(writing, call())
-            os._exit(0)
-        finally:
-            traceback.print_exc()
-            os._exit(1)
-    os.close(writing)
-    with os.fdopen(reading, "rb") as pipe:
-        result = pipe.read()
-    assert os.waitpid(child, 0)[1] == 0
-    return result
 
 
 @contextlib.contextmanager
@@ -78,6 +58,30 @@ def test_ctrl_c_ends_a_long_call_and_the_next_is_right(dev):
     with pytest.raises(KeyboardInterrupt), signalled(signal.default_int_handler, 0.1):
         dev.hash_many(ENDLESS)
     assert dev.hash(b"") == DIGEST
+
+
+def test_a_signal_handler_may_close_the_device_under_a_call(dev):
+    with pytest.raises(ValueError, match="closed"), signalled(lambda *_: dev.close(), 0.1):
+        dev.hash_many(ENDLESS)
+    assert "closed" in repr(dev)
+
+
+def test_ctrl_c_at_any_moment_leaves_the_device_usable(dev):
+    kept = []
+    for attempt in range(8):
+        with pytest.raises(KeyboardInterrupt) as raised, signalled(signal.default_int_handler, 1e-4 * (attempt + 1)):
+            while True:
+                dev.hash(b"")
+        kept.append(raised)
+        assert dev.hash(b"") == DIGEST
+
+
+def test_a_child_draws_other_nonces_than_its_parent(sim):
+    def nonces():
+        return sim.seal(KEY, b"")[:16] + sim.seal_many(KEY, [b""])[0][:16].tobytes()
+
+    drawn = nonces() + in_child(nonces) + in_child(nonces) + nonces()
+    assert len({drawn[at : at + 8] for at in range(0, len(drawn), 8)}) == 16
 
 
 def test_a_child_has_its_own_idle_model_but_never_the_board(dev):

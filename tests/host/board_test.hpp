@@ -80,7 +80,7 @@ protected:
         switches() = {};
         device_.reset();
         EXPECT_EQ(counters().frees_under_live_runs, 0U);
-        EXPECT_EQ(counters().runs_in_wrong_bank, 0U);
+        EXPECT_EQ(counters().runs_out_of_reach, 0U);
     }
 
     Device& device() { return *device_; }

@@ -5,8 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ascon_hls.api.jobs import codec_fields
-from ascon_hls.config import VARIANTS
 from filelock import FileLock
 from support import ROOT
 
@@ -15,7 +13,6 @@ XRT_HEADERS = Path("/usr/include/xrt")
 SANITIZERS = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 # A sanitizer's report must not pass for the exit code 1 that many tests expect.
 SANITIZER_OPTIONS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
-KINDS = ("encrypt", "decrypt", "hash", "mac")
 
 
 def run(*command, code=0, env=None, stdin=b"", **options):
@@ -41,5 +38,12 @@ def build(name, *options):
 
 
 def job_line(job):
-    kind, code, *fields, length = codec_fields(job)
-    return " ".join([KINDS[kind], VARIANTS[code], str(length), *("x" + bytes(field or b"").hex() for field in fields)])
+    """As run_jobs.cpp reads it."""
+
+    def field(*names):
+        return next((getattr(job, name) for name in names if hasattr(job, name)), None)
+
+    parts = [field("key"), field("nonce"), field("noncemask"), field("associateddata", "customization")]
+    parts.append(field("plaintext", "ciphertext", "message"))
+    words = [type(job).__name__.lower(), job.variant, str(field("taglength", "hashlength"))]
+    return " ".join([*words, *("x" + bytes(part or b"").hex() for part in parts)])

@@ -28,11 +28,11 @@ TEST_F(Library, WorksInPlaceAtOddAddresses) {
     }
 }
 
-TEST_F(Library, SubmitStartsTwoTransfersAndDoesNotWait) {
+TEST_F(Library, SubmitStartsATransferAndDoesNotWait) {
     const Data expected = device().run(encrypt(long_message));
     counters().syncs_under_live_runs = 0;
     Pending pending = device().submit({encrypt(long_message)});
-    EXPECT_EQ(counters().live_runs, 4U);
+    EXPECT_EQ(counters().live_runs, 2U);
     EXPECT_EQ(pending.wait().at(0).bytes(), expected);
     EXPECT_EQ(counters().syncs_under_live_runs, 0U);
     EXPECT_THROW(pending.wait(), std::logic_error);
@@ -59,7 +59,8 @@ TEST_F(Library, SubmissionsCanBeAwaitedInAnyOrder) {
     std::vector<Pending> pending;
     for (const size_t size : {10, 5000, 0, 300, 2048}) messages.push_back(noise(size, size));
     pending.reserve(messages.size());
-    for (const Data& message : messages) pending.push_back(device().submit({encrypt(message), encrypt(key)}));
+    for (const Data& message : messages)
+        pending.push_back(device().submit({encrypt(message), encrypt(key)}, allow_repeated_nonces));
     for (const size_t i : {3, 0, 4, 2, 1}) {
         const std::vector<Result> results = pending[i].wait();
         EXPECT_EQ(device().run(decrypt(results.at(0).bytes())), messages[i]);

@@ -21,7 +21,7 @@ TEST_F(Ownership, EachJobOfABatchKeepsItsOwnSecrets) {
         }
     }
     counter.back() = 0;
-    const std::vector<Result> results = device().run(jobs);
+    const std::vector<Result> results = device().run(jobs, allow_repeated_nonces);
     for (size_t i = 0; i < jobs.size(); ++i) EXPECT_EQ(results.at(i).bytes(), expected[i]) << i;
     EXPECT_TRUE(
         mentions(message_of<JobError>([&] { return device().run(Job::mac(Data(99), key)); }), "not 99"));
@@ -38,19 +38,38 @@ TEST_F(Ownership, TemporariesLastUntilTheResult) {
     Pending pending =
         device().submit({encrypt(Data(long_message)),
                          Job::encrypt(key, nonce, std::array<uint8_t, 3>{1, 2, 3}, std::string(40, 'x')),
-                         through_a_view(Data(40, 'x'))});
+                         through_a_view(Data(40, 'x'))},
+                        allow_repeated_nonces);
     const std::vector<Result> results = pending.wait();
     EXPECT_EQ(results.at(0).bytes(), device().run(encrypt(long_message)));
     EXPECT_EQ(results.at(1).bytes(), expected);
     EXPECT_EQ(results.at(2).bytes(), expected);
 }
 
-TEST_F(Ownership, ViewsAreNotCopied) {
-    const std::string text(40, 'x');
-    const auto [data, size] = Bytes(std::string_view(text));
-    EXPECT_EQ(static_cast<const void*>(data), text.data());
-    EXPECT_EQ(size, text.size());
-    EXPECT_EQ(Input(long_message).bytes.data, long_message.data());
+TEST_F(Ownership, AJobCopiesItsMessageUnlessItBorrowsIt) {
+    std::string text(40, 'x');
+    const Job owning = Job::encrypt(key, nonce, std::string_view(text), Bytes(text.data(), text.size()));
+    const Job borrowing = Job::encrypt(key, nonce, borrow(text), borrow(text));
+    const Data before = device().run(Job::encrypt(key, nonce, text, text));
+    text[0] = 'y';
+    EXPECT_EQ(device().run(owning), before);
+    EXPECT_EQ(device().run(borrowing), device().run(Job::encrypt(key, nonce, text, text)));
+}
+
+TEST_F(Ownership, ARepeatedNonceIsRefused) {
+    const std::vector jobs{encrypt(key), Job::hash(key), Job::encrypt(nonce, nonce, {}, key), encrypt(nonce)};
+    EXPECT_TRUE(
+        mentions(message_of<JobError>([&] { return device().run(jobs); }), "jobs 0 and 3 have the same key"));
+}
+
+TEST_F(Ownership, ASpentStreamIsRefused) {
+    PieceSource source(key);
+    const Job job = Job::hash(source);
+    EXPECT_EQ(device().run(job), device().run(Job::hash(key)));
+    for (const Job& again : {job, Job::hash(source)})
+        EXPECT_TRUE(
+            mentions(message_of<JobError>([&] { return device().run(again); }), "the stream is spent"));
+    expect_working();
 }
 
 TEST_F(Ownership, AJobWipesItsSecrets) {
@@ -71,12 +90,16 @@ TEST_F(Ownership, AnOutputNeverFeedsAnInput) {
     for (const size_t output_at : {0, 15, 16, 17, 32, 5000}) {
         Data memory(2 * size);
         std::copy(long_message.begin(), long_message.end(), &memory[16]);
-        const Job job = encrypt(Bytes(&memory[16], size));
+        const Job job = encrypt(borrow({&memory[16], size}));
         device().run(Job(job).into(&memory[output_at], size + 16));
         EXPECT_EQ(Data(&memory[output_at], &memory[output_at + size + 16]), expected) << output_at;
 
         std::copy(long_message.begin(), long_message.end(), &memory[16]);
-        EXPECT_EQ(device().run({Job(job).into(&memory[output_at], size + 16), job}).at(1).bytes(), expected)
+        EXPECT_EQ(device()
+                      .run({Job(job).into(&memory[output_at], size + 16), job}, allow_repeated_nonces)
+                      .at(1)
+                      .bytes(),
+                  expected)
             << output_at;
     }
 }
@@ -90,7 +113,8 @@ TEST_F(Ownership, AnOutputNeverDestroysAnother) {
 
     const Data forged = noise(32, 8);
     const auto results = device().run({encrypt(key).into(&memory[32], 32), encrypt(long_message),
-                                       decrypt(forged).into(memory.data(), memory.size())});
+                                       decrypt(forged).into(memory.data(), memory.size())},
+                                      allow_repeated_nonces);
     EXPECT_FALSE(results.at(2).authentic());
     EXPECT_EQ(Data(memory.begin() + 32, memory.end()), device().run(encrypt(key)));
 }

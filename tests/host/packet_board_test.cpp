@@ -84,7 +84,7 @@ TEST_F(PacketBoard, RowsAreFreedWithTheirLastCopyButNotByAChild) {
 TEST_F(PacketBoard, AKeyIsLoadedOnceAndErasedOnClosing) {
     const size_t before = bytes_asked(Mover::Keys);
     for (int call = 0; call < 2; ++call)
-        static_cast<void>(device().run(std::vector(count / 3, encrypt(message))));
+        static_cast<void>(device().run(std::vector(count / 3, encrypt(message)), allow_repeated_nonces));
     EXPECT_EQ(bytes_asked(Mover::Keys) - before, 32U);
     EXPECT_EQ(test_board::keys_in_engine(), 1U);
     EXPECT_FALSE(lingers(key));
@@ -140,7 +140,7 @@ TEST_F(PacketBoard, RecoveryOutlastsFurtherFailures) {
         SCOPED_TRACE(static_cast<int>(mover));
         for (const Mover first : {Mover::Descriptors, Mover::S2mm}) test_board::inject({first, 0, false, 32});
         for (const unsigned runs_before : {1, 2}) test_board::inject({mover, runs_before, false, 0});
-        EXPECT_THROW(device().run(std::vector(3, encrypt(message))), DeviceError);
+        EXPECT_THROW(device().run(std::vector(3, encrypt(message)), allow_repeated_nonces), DeviceError);
         expect_clean();
     }
 }
@@ -155,7 +155,8 @@ TEST_F(PacketBoard, NoMixOfFaultsGivesAWrongResult) {
         test_board::inject({mover, static_cast<unsigned>(random() % 4), false, 32 * (random() % 12)});
         if (faults % 2 == 0) continue;
         try {
-            for (const Result& result : device().run(jobs)) ASSERT_EQ(result.bytes(), expected);
+            for (const Result& result : device().run(jobs, allow_repeated_nonces))
+                ASSERT_EQ(result.bytes(), expected);
         } catch (const DeviceError&) {
             ++failures;
         }

@@ -30,7 +30,7 @@ TEST_F(Arrays, GiveWhatJobsGiveInPlaceOrNot) {
         const MutableRows sealed = model.allocate(count, 50 + 12, headroom);
         const MutableRows opened = model.allocate(count, 50, headroom);
         for (size_t i = 0; i < count; ++i) std::fill_n(plain[i], 50, i + 1);
-        model.encrypt_many(secret, nonces, headers, plain, sealed);
+        model.encrypt_many(secret, nonces, headers, plain, sealed, Cipher().tag_length(12));
         for (const size_t i : {size_t{0}, count - 1}) {
             ASSERT_EQ(
                 row(sealed, i),
@@ -38,13 +38,36 @@ TEST_F(Arrays, GiveWhatJobsGiveInPlaceOrNot) {
         }
         sealed[7][0] ^= 1;
         std::fill_n(opened[7], 50, 0xFF);
-        const Data ok = model.decrypt_many(secret, nonces, headers, sealed, opened);
+        const Data ok = model.decrypt_many(secret, nonces, headers, sealed, opened, Cipher().tag_length(12));
         for (size_t i = 0; i < count; ++i) {
             ASSERT_EQ(ok[i], i != 7);
             ASSERT_EQ(row(opened, i), i != 7 ? row(plain, i) : Data(50));
         }
     }
     EXPECT_GT(model.core_seconds(), 0);
+}
+
+TEST_F(Arrays, SealAndUnseal) {
+    const Data key = generate_key(), header = noise(5, 2);
+    const Data box = model.seal(key, secret, header);
+    EXPECT_EQ(model.run(Job::decrypt(key, {box.data(), 16}, header, Bytes(&box[16], box.size() - 16))),
+              secret);
+    EXPECT_EQ(model.unseal(key, box, header), secret);
+    EXPECT_NE(model.seal(key, secret, header), box);
+    EXPECT_THROW(model.unseal(key, box), InvalidTag);
+    EXPECT_THROW(model.unseal(key, Data(9), header), InvalidTag);
+
+    const Rows one_header(header.data(), count, header.size(), 0);
+    const MutableRows boxes = model.allocate(count, 16 + seal_overhead), opened = model.allocate(count, 16);
+    model.seal_many(key, nonces, one_header, boxes);
+    EXPECT_EQ(model.unseal(key, row(boxes, 5), header), row(nonces, 5));
+    boxes[7][0] ^= 1;
+    const Data ok = model.unseal_many(key, boxes, one_header, opened);
+    for (size_t i = 0; i < count; ++i) {
+        ASSERT_EQ(ok[i], i != 7);
+        ASSERT_EQ(row(opened, i), i != 7 ? row(nonces, i) : Data(16));
+    }
+    EXPECT_THROW(model.seal_many(key, nonces, {}, model.allocate(count, 36)), JobError);
 }
 
 TEST_F(Arrays, HashIntoPlainMemoryOrAnotherDevicesRows) {
@@ -63,9 +86,15 @@ TEST_F(Arrays, RefuseWhatIsWrongOrUnsafe) {
     };
     EXPECT_TRUE(
         mentions(refusal({plain[0], count, 16}, plain, sealed), "rows 0 and 1 have the same key and nonce"));
+    Data twins = nonce_bytes;
+    std::copy_n(&twins[16 * 3], 16, &twins[16 * 250]);
+    EXPECT_TRUE(mentions(refusal({twins.data(), count, 16}, plain, sealed), "rows 3 and 250"));
+    model.encrypt_many(secret, {twins.data(), count, 16}, {}, plain, sealed,
+                       Cipher().allow_repeated_nonces());
     EXPECT_TRUE(mentions(refusal(nonces, plain, sealed.slice(0, 5)), "out needs 300 rows, not 5"));
-    EXPECT_TRUE(mentions(refusal(nonces, sealed, plain), "size of its plaintext and its tag"));
-    EXPECT_TRUE(mentions(refusal(nonces, plain, model.allocate(count, 49)), "tag length"));
+    EXPECT_TRUE(mentions(refusal(nonces, sealed, plain), "the output needs 64 bytes, not 32"));
+    EXPECT_TRUE(
+        mentions(refusal(nonces, plain, model.allocate(count, 36)), "the output needs 48 bytes, not 36"));
     EXPECT_TRUE(mentions(refusal(nonces, {sealed[0], count, 32, 48}, sealed), "out overlaps an input"));
     EXPECT_TRUE(mentions(refusal(nonces, plain, {sealed[0], count, 48, 16}), "overlap one another"));
     EXPECT_THROW(sealed.slice(1, count), std::out_of_range);
@@ -84,8 +113,9 @@ TEST_F(Packets, SubmissionsEndInAnyOrderOrAreDropped) {
     const Data message = noise(1000, 3);
     const std::vector jobs(50, Job::encrypt(secret, secret, {}, message));
     const Data wanted = model.run(jobs.front());
-    std::optional<Pending> dropped = model.submit(jobs);
-    Pending first = model.submit(jobs), second = model.submit(jobs), none = model.submit({});
+    std::optional<Pending> dropped = model.submit(jobs, allow_repeated_nonces);
+    Pending first = model.submit(jobs, allow_repeated_nonces),
+            second = model.submit(jobs, allow_repeated_nonces), none = model.submit({});
     dropped.reset();
     EXPECT_EQ(second.wait().back().bytes(), wanted);
     EXPECT_EQ(first.wait().back().bytes(), wanted);

@@ -74,7 +74,7 @@ int main(int /*argc*/, char** argv) try {
         jobs.push_back(streams ? job.into(sinks.emplace_back()) : job);
     }
 
-    const std::vector<Result> results = device.run(jobs);
+    const std::vector<Result> results = device.run(jobs, allow_repeated_nonces);
     for (size_t i = 0; i < results.size(); ++i) {
         const Result& result = results[i];
         std::cout << (result.authentic() ? to_hex(streams ? sinks[i].data : result.bytes()) : "invalid")

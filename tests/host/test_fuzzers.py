@@ -9,8 +9,11 @@ from host.builds import run
 FINDINGS = Path(__file__).parent / "fuzz" / "findings"
 
 
-@pytest.mark.parametrize("config", ["all", "line-rate", "masked1"])
-@pytest.mark.parametrize("target", ["kernel", "reply"])
+@pytest.mark.parametrize(
+    ("target", "config"),
+    [(target, config) for target in ("kernel", "reply") for config in ("all", "line-rate", "masked1")]
+    + [("reply", "packet8,algorithms=nist"), ("reply", "mmio,algorithms=nist")],
+)
 def test_fuzzer_inputs(sanitized, model, tmp_path, target, config):
     rng = random.Random(0)
     for number in range(60):

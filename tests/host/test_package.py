@@ -30,6 +30,16 @@ def test_another_project_runs_without_xrt(without_xrt, tmp_path):
     assert run(tmp_path / "prefix" / "bin" / "ascon-host", "--version").stdout.startswith(b"ascon-host ")
 
 
+def test_the_shared_library_is_found_by_pkg_config(without_xrt, tmp_path):
+    run("cmake", "--install", without_xrt, "--prefix", tmp_path)
+    folder = next(tmp_path.rglob("ascon-hls.pc")).parent
+    flags = run("pkg-config", "--cflags", "--libs", "ascon-hls", env={"PKG_CONFIG_PATH": folder}).stdout.decode()
+    run("g++", "-std=c++17", ROOT / "host/example/round_trip.cpp", *flags.split(), "-o", tmp_path / "example")
+    here = {"LD_LIBRARY_PATH": folder.parent}
+    assert b"libascon_host.so.0" in run("ldd", tmp_path / "example", env=here).stdout
+    assert run(tmp_path / "example", env=here).stdout == b"meet at noon\n"
+
+
 @pytest.mark.slow
 def test_the_cross_build_passes_its_self_test_under_qemu():
     run("make", "-C", ROOT, "host-aarch64")

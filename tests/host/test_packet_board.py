@@ -39,7 +39,7 @@ def test_the_self_test_tells_a_good_engine_from_a_bad_one(app, xclbin):
 
 def test_a_silent_engine_is_named(app, xclbin):
     done = app("self-test", "--timeout", 0.1, design=xclbin(NIST), env={"ASCON_TEST_BOARD": "stalled"}, code=1)
-    assert "holds no working packet engine: TIMEOUT" in done.stderr
+    assert "holds no working Ascon core: TIMEOUT" in done.stderr
 
 
 def test_movers_on_different_memory_ports_are_refused(app, model):

@@ -1,4 +1,4 @@
-"""The library and the program on a model of the packet engine."""
+"""The library and the program on the models of a packet core and of a peripheral."""
 
 import json
 
@@ -8,17 +8,22 @@ from ascon_hls.rtl.verilate import rtl_model
 from host.builds import build, job_line, run
 from support import expected, random_jobs
 
-NIST = "packet8,algorithms=nist"
+NIST, MMIO = "packet8,algorithms=nist", "mmio,algorithms=nist"
 
 
-@pytest.mark.parametrize(("suite", "config"), [("Arrays", NIST), ("Arrays", "all"), ("Packets", NIST)])
+@pytest.mark.parametrize(
+    ("suite", "config"), [("Arrays", NIST), ("Arrays", "all"), ("Arrays", MMIO), ("Packets", NIST)]
+)
 def test_googletest_suite(sanitized, on_board, model, suite, config):
     program = sanitized / "tests" / "library_test"
     done = on_board(program, f"--gtest_filter={suite}.*", env={"ASCON_TEST_MODEL": model(config)})
     assert f"[       OK ] {suite}.".encode() in done.stdout
 
 
-@pytest.mark.parametrize(("config", "inputs"), [(NIST, "memory"), (NIST, "streams"), ("packet", "memory")])
+@pytest.mark.parametrize(
+    ("config", "inputs"),
+    [(NIST, "memory"), (NIST, "streams"), ("packet", "memory"), (MMIO, "memory"), (MMIO, "streams")],
+)
 def test_random_jobs(sanitized, model, config, inputs):
     jobs = random_jobs(config, 120, seed=3, max_length=900)
     library = rtl_model(config) if config == "packet" else model(config)
@@ -27,6 +32,10 @@ def test_random_jobs(sanitized, model, config, inputs):
     assert [None if line == "invalid" else bytes.fromhex(line) for line in output.splitlines()] == [
         expected(job) for job in jobs
     ]
+
+
+def test_the_program_drives_a_peripheral(sanitized, model):
+    assert b"self-test passed" in run(sanitized / "ascon-host", "self-test", "--model", model("mmio")).stdout
 
 
 def test_the_program(sanitized, model, tmp_path):
@@ -41,7 +50,7 @@ def test_the_program(sanitized, model, tmp_path):
         assert device.decrypt(bytes(range(16)), sealed[:16], None, sealed[16:]) == b"x" * 2048
     assert app("decrypt", "--key-file", "key", "-", "-o", "-", stdin=sealed).stdout == b"x" * 2048
     assert (
-        "max_packet of 2048" in app("encrypt", "--key-file", "key", "-", "-o", "out", stdin=bytes(2049), code=1).stderr
+        "max_packet is 2048" in app("encrypt", "--key-file", "key", "-", "-o", "out", stdin=bytes(2049), code=1).stderr
     )
     assert [path.name for path in tmp_path.iterdir()] == ["key"]
 

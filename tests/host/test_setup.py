@@ -38,8 +38,8 @@ def test_hardware_contexts_are_used_only_where_they_are_exclusive(tmp_path, mino
     (tmp_path / "xrt").mkdir()
     (tmp_path / "xrt" / "xrt_hw_context.h").touch()
     host = ROOT / "host"
-    folders = [f"-I{path}" for path in (tmp_path, XRT_HEADERS, host, host / "include", host / "codec" / "include")]
-    source = run("g++", "-std=c++17", "-E", *folders, host / "transport" / "xrt_board.cpp").stdout.decode()
+    folders = [f"-I{path}" for path in (tmp_path, XRT_HEADERS, host, host / "include")]
+    source = run("g++", "-std=c++17", "-E", *folders, host / "transport/xrt/board.cpp").stdout.decode()
     assert ("Design::access_mode::exclusive" in source) == has_contexts
     assert ("xrt::kernel::cu_access_mode::exclusive" in source) != has_contexts
 

@@ -13,7 +13,8 @@ test-pynq: $(PYNQ_VERSIONS:%=test-pynq-%) ## Test the driver and the notebooks w
 
 $(PYNQ_VERSIONS:%=test-pynq-%): test-pynq-%: $(PYNQ_READY) wheel
 	$(PYNQ_UV) pip install --python $(BUILD)/pynq-$* --reinstall-package ascon-hls $(BUILD)/dist/*.whl
-	env -u PYTHONDONTWRITEBYTECODE -u XILINX_XRT $(BUILD)/pynq-$*/bin/python -m pytest $(PYNQ_TESTS) $(PYTEST_ARGS)
+	env -u PYTHONDONTWRITEBYTECODE -u XILINX_XRT $(BUILD)/pynq-$*/bin/python -m pytest $(PYNQ_TESTS) \
+		$(if $(filter $(lastword $(PYNQ_VERSIONS)),$*),tests/conformance -k pynq) $(PYTEST_ARGS)
 
 NOTEBOOK_ENV := pynq-$(lastword $(PYNQ_VERSIONS))
 notebooks: $(BUILD)/$(NOTEBOOK_ENV)/before-install.txt wheel ## Run the notebooks, and store their outputs in them

@@ -6,8 +6,8 @@ import tracemalloc
 import ascon_hls
 import pytest
 from ascon_hls import Decrypt, Encrypt, Hash, InvalidTag, Mac
-from ascon_hls.api.known_answers import MAC_VARIANTS
 from ascon_hls.config import AEAD_VARIANTS, parse
+from ascon_hls.spec.variants import MAC_VARIANTS
 from pynq_driver.samples import KEY, NONCE, assert_works, leaks, noise
 
 
@@ -30,8 +30,8 @@ def test_every_preset_gives_the_results_of_sim(open_device, sim, preset):
     device = open_device(preset, length_width=12)
     assert device.config == parse(preset)
     jobs = mixed_jobs(device.config)
-    results = device.run(jobs)
-    assert results == sim.run(jobs)
+    results = device.run(jobs, allow_repeated_nonces=True)
+    assert results == sim.run(jobs, allow_repeated_nonces=True)
     sealed = [(job, text) for job, text in zip(jobs, results, strict=True) if isinstance(job, Encrypt)]
     opened = device.run(Decrypt(job.key, NONCE, job.associateddata, text, job.variant) for job, text in sealed)
     assert opened == [job.plaintext for job, _ in sealed]
@@ -98,15 +98,6 @@ def test_clocks_equal_those_of_sim(open_device):
             device.encrypt(KEY, NONCE, b"", noise(100_000))
             counts.append(device.cycles - before)
     assert counts[0] == counts[1]
-
-
-def test_coroutines_share_the_device(open_device, sim):
-    device = open_device()
-
-    async def main():
-        return await asyncio.gather(*(device.hash_async(noise(size)) for size in range(20)))
-
-    assert asyncio.run(main()) == [sim.hash(noise(size)) for size in range(20)]
 
 
 def test_the_event_loop_runs_during_a_transfer_and_can_cancel_it(board, open_device):

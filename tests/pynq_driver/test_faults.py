@@ -7,7 +7,7 @@ import ascon_hls
 import pynq
 import pytest
 from ascon_hls import DeviceError, DeviceTimeout, SetupError
-from ascon_hls.engines.pynq import dma
+from ascon_hls.pynq import dma
 from ascon_hls.simulated_board import SimulatedBoard
 from pynq_driver import faults
 from pynq_driver.faults import DMA_ERRORS, SECRET, SECRET_KEY, in_child

@@ -5,7 +5,7 @@ import ascon_hls
 import pynq
 import pytest
 from ascon_hls import DeviceError, SetupError
-from ascon_hls.api.pynq.hierarchy import AsconHierarchy
+from ascon_hls.pynq.hierarchy import AsconHierarchy
 from ascon_hls.simulated_board import SimulatedBoard
 from ascon_hls.simulated_board.logic import Logic
 from pynq_driver.samples import assert_works, edit_handoff

@@ -9,8 +9,7 @@ import numpy as np
 import pynq
 import pytest
 from ascon_hls import DeviceError, SetupError
-from ascon_hls.engines.packet_model import PacketIo, Traffic
-from ascon_hls.engines.pynq.packet_transport import PacketDmaTransport
+from ascon_hls.pynq.transport import DmaTransport
 from ascon_hls.simulated_board.packet_logic import PacketLogic
 from pynq_driver.samples import KEY, NONCE, assert_works, edit_handoff, leaks, noise
 
@@ -25,13 +24,14 @@ def rows(count, size, seed=0):
 @pytest.fixture
 def transfers(monkeypatch):
     """Each transfer that is submitted, as the device addresses and sizes of its spans."""
-    seen, submit = [], PacketDmaTransport.submit
+    seen, submit = [], DmaTransport.submit
 
     def recording(transport, transfer):
-        seen.append({port: (s.buffer.device_address + s.start, s.size) for port, s in transfer._asdict().items()})
+        places = {port: (buffer.device_address + start, size) for port, (buffer, start, size) in transfer.items()}
+        seen.append({"keys": (0, 0), **places})
         submit(transport, transfer)
 
-    monkeypatch.setattr(PacketDmaTransport, "submit", recording)
+    monkeypatch.setattr(DmaTransport, "submit", recording)
     return seen
 
 
@@ -59,7 +59,7 @@ def test_the_dma_uses_allocated_arrays_where_they_lie(board, open_device, sim, t
     assert np.array_equal(sealed, sim.encrypt_many(SECRET_KEY, nonces, None, plain))
 
     assert len(transfers) > 2 and [t["keys"][1] for t in transfers] == [32] + [0] * (len(transfers) - 1)
-    for port, array in (("packets", plain), ("output", sealed)):
+    for port, array in (("input", plain), ("output", sealed)):
         assert b"".join(board._hardware.read_memory(*t[port]) for t in transfers) == array.tobytes()
         array[:] = 0  # A user's array is the user's to wipe.
         board._hardware.write_memory(transfers[0][port][0], array.tobytes())
@@ -79,12 +79,12 @@ def test_no_span_in_place_exceeds_the_dmas_length_register(board, sim, transfers
 
 def test_the_next_batch_is_prepared_while_one_runs(open_device, monkeypatch):
     device = open_device("packet8", buffer_size=SMALL)
-    nonces, prepared, wait = rows(600, 16), [], PacketDmaTransport.wait
+    nonces, prepared, wait = rows(600, 16), [], DmaTransport.wait
     buffers = []
-    submit = PacketDmaTransport.submit
+    submit = DmaTransport.submit
 
     def submitting(transport, transfer):
-        buffers.append(transfer.descriptors.buffer)
+        buffers.append(transfer["descriptors"][0])
         submit(transport, transfer)
 
     def waiting(transport, seconds):
@@ -92,8 +92,8 @@ def test_the_next_batch_is_prepared_while_one_runs(open_device, monkeypatch):
         prepared.append(bool(others) and others[-1].any())
         return wait(transport, seconds)
 
-    monkeypatch.setattr(PacketDmaTransport, "submit", submitting)
-    monkeypatch.setattr(PacketDmaTransport, "wait", waiting)
+    monkeypatch.setattr(DmaTransport, "submit", submitting)
+    monkeypatch.setattr(DmaTransport, "wait", waiting)
     device.encrypt_many(KEY, nonces, None, rows(600, 64))
     assert prepared == [False, True, False]
 
@@ -101,12 +101,13 @@ def test_the_next_batch_is_prepared_while_one_runs(open_device, monkeypatch):
 def verdict_with_the_first_slot(board):
     """Asks the engine itself, past the DMAs."""
     (logic,) = board._hardware._logic
-    traffic = Traffic.of([bytes(32)]), Traffic.of([bytes(16)]), Traffic.room(1, 32)
-    room = Traffic.room(1, 32)
-    logic.core.io = PacketIo(descriptors=traffic[0].stream, input=traffic[1].stream, results=traffic[2].stream)
-    logic.core.io.output = room.stream
+    logic.core.rest()
+    logic.core.offer("descriptors", bytes(32))
+    logic.core.offer("input", bytes(16))
+    logic.core.expect("output", 64)
+    logic.core.expect("results", 32)
     logic.core.run(2000)
-    return traffic[2]._memory.raw[18]
+    return logic.core.passed("results")[18]
 
 
 def test_a_key_is_loaded_once_and_erased_on_close(board, open_device, transfers):
@@ -128,6 +129,15 @@ def test_an_array_outlives_its_device(board):
         array = device.allocate(4, 64)
     array[:] = 7
     assert len(board.buffers()) == 1 and array.sum() == 7 * 256
+
+
+@pytest.mark.parametrize("preset", ["packet", "compact"])
+def test_no_buffer_is_a_single_page_which_could_lie_beyond_the_dmas_reach(board, open_device, sim, preset):
+    assert pynq.allocate(4096, "u1").device_address >= 1 << 32
+    device = open_device(preset, buffer_size=512)
+    plain, sealed = device.allocate(2, 64), device.allocate(2, 80)
+    device.encrypt_many(KEY, rows(2, 16), None, plain, out=sealed)
+    assert np.array_equal(sealed, sim.encrypt_many(KEY, rows(2, 16), None, plain))
 
 
 def test_a_lack_of_contiguous_memory_is_named(open_device):
@@ -205,7 +215,7 @@ def test_a_design_that_cannot_be_driven_is_refused(board, open_device, old, new,
             lambda data: data and bytes([data[0] ^ 1, data[1], data[2], data[3] ^ 1]) + data[4:],
             "known-answer",
         ),
-        ("output", lambda data: data[16:] or data, r"received \d+ bytes, but \d+ were due"),
+        ("output", lambda data: data[16:] or data, r"the reply has \d+ bytes, not \d+"),
     ],
 )
 def test_a_core_that_answers_wrongly_is_refused(open_device, monkeypatch, port, change, message):

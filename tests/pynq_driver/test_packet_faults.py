@@ -8,11 +8,11 @@ import ascon_hls
 import pynq
 import pytest
 from ascon_hls import Decrypt, DeviceError, DeviceTimeout, SetupError
-from ascon_hls.engines.pynq import dma
+from ascon_hls.pynq import dma
 from ascon_hls.simulated_board import SimulatedBoard
 from pynq_driver import faults
 from pynq_driver.faults import DMA_ERRORS, SECRET, SECRET_KEY, in_child
-from pynq_driver.samples import KEY, NONCE, assert_works, leaks
+from pynq_driver.samples import KEY, NONCE, assert_works, leaks, noise
 
 MESSAGE = SECRET * 60
 SMALL = 1 << 14
@@ -71,16 +71,18 @@ def test_a_dma_that_does_not_stop_keeps_the_arrays_that_it_is_aimed_at(board, mo
     monkeypatch.setattr(dma, "_RESET_SECONDS", 0.05)
     bitstream = board.bitstream("packet")
     device = ascon_hls.open(engine="pynq", bitstream=bitstream)
-    plain, sealed = device.allocate(1, 64), device.allocate(1, 80)
+    plain, sealed = device.allocate(200, 64), device.allocate(200, 80)
     board.inject("stuck-dma", dma="record_dma")
-    monkeypatch.setattr(dma.Dma, "is_idle", lambda _: signal.default_int_handler(signal.SIGINT, None))
+    monkeypatch.setattr(dma.Dma, "has_received", lambda _: signal.default_int_handler(signal.SIGINT, None))
     with pytest.raises(KeyboardInterrupt):
-        device.encrypt_many(KEY, ascon_hls.Packets.from_list([NONCE]), None, plain, out=sealed)
+        device.encrypt_many(
+            KEY, ascon_hls.Packets.from_list([noise(16, row) for row in range(200)]), None, plain, out=sealed
+        )
     with pytest.raises(DeviceTimeout, match="record_dma did not reset"):
         device.close()
     del device, plain, sealed
     gc.collect()
-    assert {64, 80} <= set(map(len, board.buffers()))
+    assert {200 * 64, 200 * 80} <= set(map(len, board.buffers()))
     monkeypatch.undo()
     with ascon_hls.open(engine="pynq", bitstream=bitstream) as device:
         assert_works(device)

@@ -5,7 +5,7 @@ import pynq
 import pytest
 from ascon_hls import DeviceError, SetupError
 from ascon_hls.simulated_board import SimulatedBoard
-from pynq_driver.samples import KEY, NONCE, assert_works, edit_handoff, leaks, noise
+from pynq_driver.samples import KEY, assert_works, edit_handoff, leaks, noise
 
 
 def clocks(device):
@@ -46,7 +46,7 @@ def test_a_second_clock_that_drives_nothing_is_left_alone(board):
 
 @pytest.mark.parametrize("preset", ["nist", "line-rate", "tiny", "masked1"])
 def test_what_waits_in_the_fifos_is_drained_after_a_fault(board, sim, preset):
-    jobs = [ascon_hls.Encrypt(KEY, NONCE, noise(size), noise(size)) for size in (0, 1, 700, 16, 2000, 5)]
+    jobs = [ascon_hls.Encrypt(KEY, noise(16, size), noise(size), noise(size)) for size in (0, 1, 700, 16, 2000, 5)]
     expected = sim.run(jobs)
     bitstream = board.bitstream(preset, core_clock_mhz=500)
     with ascon_hls.open(engine="pynq", bitstream=bitstream, buffer_size=4096) as device:

@@ -1,10 +1,8 @@
 """Sends packets through a model's ports, or through a top function compiled natively."""
 
-import ctypes
 import subprocess
 from pathlib import Path
 
-from ascon_hls.engines.model import ModelIo
 from ascon_hls.toolchain import sources, tools
 
 HERE = Path(__file__).parent
@@ -12,17 +10,14 @@ STANDIN = sources.root() / "kernels" / "standin"
 
 
 def start(model, request, capacity):
-    """Put a packet on the input port, and return the buffer that the reply arrives in."""
-    model.buffers = ctypes.create_string_buffer(request), ctypes.create_string_buffer(capacity)
-    source, sink = map(ctypes.addressof, model.buffers)
-    model.io = ModelIo(input=source, input_size=len(request), output=sink, output_capacity=capacity)
-    return model.buffers[1]
+    model.offer("input", request)
+    model.expect("output", capacity)
 
 
 def exchange(model, request, capacity):
-    reply = start(model, request, capacity)
+    start(model, request, capacity)
     assert model.run(100_000)
-    return reply.raw[: model.io.output_done]
+    return model.passed("output")
 
 
 def lint(verilog, top, folder):

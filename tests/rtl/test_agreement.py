@@ -3,42 +3,24 @@
 import importlib.metadata
 
 import pytest
-from ascon_hls import Device, Stalls
+from ascon_hls import Stalls
+from ascon_hls._host import Model
 from ascon_hls.config import parse, presets_of
-from ascon_hls.engines.model import Model, ModelTransport
 from ascon_hls.rtl.verilate import rtl_model
 from ascon_hls.toolchain import sources
 from ascon_hls.toolchain.models import native_model
 from rtl.benches import STANDIN, run_natively, start
 from support.oracle import expected, plain
 from support.random_jobs import random_jobs
-
-
-class Recorder(ModelTransport):
-    """Keeps each transfer's request and reply."""
-
-    def __init__(self, config):
-        super().__init__("sim", Model(native_model(config)))
-        self.transfers = []
-
-    def submit(self, pair, request_size, reply_size):
-        self.current = self.buffers[pair]
-        self.request = bytes(self.current.request[:request_size])
-        super().submit(pair, request_size, reply_size)
-
-    def wait(self, seconds):
-        size = super().wait(seconds)
-        if size is not None:
-            self.transfers.append((self.request, bytes(self.current.reply[:size])))
-        return size
+from support.tap import Tap
 
 
 def record(config, count):
     """The transfers that open a device and run a batch correctly."""
-    recorder, jobs = Recorder(config), random_jobs(config, count, seed=3, max_length=50)
-    with Device(recorder) as device:
+    tap, jobs = Tap(config), random_jobs(config, count, seed=3, max_length=50)
+    with tap.open(1 << 20) as device:
         assert plain(device.run(jobs)) == [expected(job) for job in jobs]
-    return recorder.transfers
+        return list(zip(tap.sent(), tap.sent("output"), strict=True))
 
 
 def handshakes(library, stalls, transfers):
@@ -46,13 +28,14 @@ def handshakes(library, stalls, transfers):
     model, events = Model(library), []
     model.set_stalls(stalls)
     for request, reply in transfers:
-        received, moved, done = start(model, request, len(reply)), (0, 0), False
+        start(model, request, len(reply))
+        moved, done = (0, 0), False
         while not done:
             done = model.run(1)
-            if moved != (moved := (model.io.input_done, model.io.output_done)):
+            if moved != (moved := (model.moved("input"), model.moved("output"))):
                 events.append((model.clocks, *moved))
             assert model.clocks < 1_000_000
-        assert received.raw == reply
+        assert model.passed("output") == reply
     return events
 
 

@@ -4,7 +4,8 @@ import random
 import re
 
 import pytest
-from ascon_hls.engines.model import Model, Stalls
+from ascon_hls import Stalls
+from ascon_hls._host import Model
 from ascon_hls.rtl import verilate
 from ascon_hls.rtl.lower import lower
 from rtl.benches import HERE, STANDIN, exchange, lint, run_natively

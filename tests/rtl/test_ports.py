@@ -1,7 +1,8 @@
 """The port driver and the handshake checker, on a folder of Verilog that breaks each rule on request."""
 
 import pytest
-from ascon_hls.engines.model import Model, Stalls
+from ascon_hls import Stalls
+from ascon_hls._host import Model
 from ascon_hls.errors import DeviceError
 from ascon_hls.rtl import verilate
 from ascon_hls.toolchain.tools import ToolError
@@ -34,9 +35,9 @@ def test_without_stalls_no_clock_is_added(library):
 
 def test_a_full_buffer_holds_the_port(library):
     model = Model(library)
-    reply = start(model, PACKET, 47)
+    start(model, PACKET, 47)
     assert not model.run(1000)
-    assert reply.raw == PACKET[:32] + bytes(15)
+    assert model.passed("output") == PACKET[:32]
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import random
 
 from ascon_hls import Decrypt, Encrypt, Hash, Mac
-from ascon_hls.api.jobs import key_size
 from ascon_hls.config import AEAD_VARIANTS, parse
+from ascon_hls.spec.variants import key_size
 
 from support.oracle import expected
 

@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ascon_hls.api import known_answers
-from ascon_hls.api.jobs import Decrypt, Encrypt, Hash, Job, Mac, key_size
+from ascon_hls.api.jobs import Decrypt, Encrypt, Hash, Job, Mac
 from ascon_hls.config import AEAD_VARIANTS, Config, variant_name
 from ascon_hls.errors import DeviceError
 from ascon_hls.spec import variants as spec
-from ascon_hls.spec.variants import MAC_VARIANTS
+from ascon_hls.spec.variants import MAC_VARIANTS, key_size
 from ascon_hls.toolchain import build_record
 
 if TYPE_CHECKING:

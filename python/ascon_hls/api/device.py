@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import mmap
 import os
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ascon_hls.api import files, roles
-from ascon_hls.api.coroutines import asynchronous
-from ascon_hls.api.driver import Driver
+from ascon_hls.api.coroutines import Worker, asynchronous
 from ascon_hls.api.jobs import (
     BytesLike,
     Decrypt,
     Encrypt,
-    Fields,
     Hash,
     Job,
     Mac,
@@ -24,16 +23,16 @@ from ascon_hls.api.jobs import (
     borrow_nothing,
     borrowed,
     check_contents,
-    codec_fields,
-    detached,
+    lent,
     wipe,
 )
 from ascon_hls.api.objects import Aead, Hasher
-from ascon_hls.config import Config
-from ascon_hls.engines.transport import Transport
-from ascon_hls.errors import InvalidTag
+from ascon_hls.config import Config, ConfigError
+from ascon_hls.errors import InvalidTag, SetupError
+from ascon_hls.spec import identity
 
 if TYPE_CHECKING:
+    from ascon_hls import _host
     from ascon_hls.api.arrays import Many, OneOrMany, Verdicts
     from ascon_hls.api.packets import Bytes, Packets
 
@@ -43,14 +42,17 @@ _Device = TypeVar("_Device", bound="Device")
 
 
 def _is_file(value: object) -> bool:
-    # The codec takes a mapped file as the buffer that it also is.
+    # A job takes a mapped file as the buffer that it also is.
     return hasattr(value, "read") and not isinstance(value, mmap.mmap)
 
 
-def _prepare(jobs: Sequence[Job]) -> tuple[Fields, ...]:
-    """The jobs as a driver takes them, after the checks that are the same for every core."""
-    if borrow_nothing(plain := tuple(map(codec_fields, jobs))):
-        return plain
+def _prepare(jobs: tuple[Job, ...]) -> tuple[Job, ...]:
+    """The jobs with a reader around each file, after the checks that only Python can make."""
+    for kind in set(map(type, jobs)):
+        if not issubclass(kind, Job):
+            raise TypeError(f"a job is an Encrypt, Decrypt, Hash or Mac, not {kind.__name__}")
+    if borrow_nothing(jobs):
+        return jobs
     prepared, inputs = [], []
     for index, job in enumerate(jobs):
         for name, value in borrowed(job).items():
@@ -58,12 +60,21 @@ def _prepare(jobs: Sequence[Job]) -> tuple[Fields, ...]:
             check_contents(role, value)
             if _is_file(value):
                 inputs.append((role, value))
-                if (reader := files.patient(value)) is not value:
-                    job = dataclasses.replace(job, **{name: reader})
-        prepared.append(codec_fields(job))
+                job = copy.copy(job)
+                object.__setattr__(job, name, files.patient(value))
+        prepared.append(job)
     if len(inputs) > 1:
         roles.read_once(inputs)
     return tuple(prepared)
+
+
+def _config_of(driver: _host.Driver) -> Config:
+    try:
+        config = identity.from_fields(driver.identity())
+        return config.replace(bus=driver.bus) if driver.bus else config
+    except ConfigError as error:
+        driver.close()
+        raise SetupError(f"the core reports a build that this package does not know: {error}") from error
 
 
 def _check_output(associateddata: object, source: object, destination: files.Destination, *, encrypts: bool) -> None:
@@ -75,41 +86,30 @@ def _check_output(associateddata: object, source: object, destination: files.Des
 class Device:
     """An open core; see `ascon_hls.open`. Threads may share it, and their calls then take turns."""
 
-    def __init__(self, transport: Transport | Driver) -> None:
-        """Take over the driver of any front end, or a bare transport to a core with the `frames` front end."""
-        if isinstance(transport, Driver):
-            self._driver = transport
-        else:
-            # Imported here so that the build tools work without the compiled codec.
-            from ascon_hls.api.link import Link
-
-            self._transport = transport
-            self._driver = Link(transport)
-        self._finalizer = weakref.finalize(self, self._driver.close)
-
-    @property
-    def engine(self) -> str:
-        """The engine's name."""
-        return self._driver.engine
-
-    @property
-    def config(self) -> Config:
-        """The build, as the core itself reports it."""
-        return self._driver.config
+    def __init__(self, engine: str, driver: _host.Driver) -> None:
+        #: The engine's name.
+        self.engine = engine
+        #: The build, as the core itself reports it.
+        self.config = _config_of(driver)
+        self._driver = driver
+        self._worker = Worker()
+        self._finalizer = weakref.finalize(self, driver.close)
 
     @property
     def cycles(self) -> int | None:
         """Clocks so far on "sim" and "rtl"; None on hardware."""
-        return self._driver.cycles
+        return usage[0] if (usage := self._driver.usage()) else None
 
     @property
     def core_seconds(self) -> float | None:
         """Time spent inside the model so far on "sim" and "rtl"; None on hardware. The rest of a call is the host's."""
-        return self._driver.core_seconds
+        return usage[1] if (usage := self._driver.usage()) else None
 
     def close(self) -> None:
         """Release the core, after any call that is running. Closing twice is harmless."""
-        self._finalizer()
+        # Not through the finalizer, which Ctrl-C could use up while this waits.
+        self._driver.close()
+        self._finalizer.detach()
 
     def __enter__(self: _Device) -> _Device:
         return self
@@ -120,16 +120,59 @@ class Device:
     def __repr__(self) -> str:
         return f"<ascon_hls.Device {self.engine} {self.config}{'' if self._finalizer.alive else ', closed'}>"
 
-    def run(self, jobs: Iterable[Job]) -> list[bytes | InvalidTag]:
-        """Run a batch. The results are in order, with an `InvalidTag` in the place of a failed decryption."""
-        # A generator may refill one large buffer for each job.
-        batch = jobs if isinstance(jobs, Sequence) else [detached(job) for job in jobs]
-        results = self._driver.execute(_prepare(batch))
-        return [InvalidTag() if result is None else result for result in results]
+    def seal(
+        self,
+        key: BytesLike,
+        data: BytesLike,
+        associateddata: BytesLike | None = None,
+        *,
+        variant: str = "Ascon-AEAD128",
+    ) -> bytes:
+        """A box: a nonce that is drawn here, the ciphertext and the tag. It is 32 bytes longer than the data."""
+        return self._boxed(Encrypt(key, b"", lent(associateddata), lent(data), variant))
+
+    def unseal(
+        self, key: BytesLike, box: BytesLike, associateddata: BytesLike | None = None, *, variant: str = "Ascon-AEAD128"
+    ) -> bytes:
+        """The data of a box. Raises `InvalidTag` if the box, the key or the associated data is another."""
+        return self._boxed(Decrypt(key, b"", lent(associateddata), lent(box), variant))
+
+    def seal_many(
+        self,
+        key: OneOrMany,
+        rows: Many,
+        associateddata: OneOrMany | None = None,
+        out: Bytes | Packets | None = None,
+        *,
+        variant: str = "Ascon-AEAD128",
+    ) -> Bytes | Packets:
+        """A box for each `rows[i]` of an array of numbers or records, of `Packets` or of a list."""
+        job = Encrypt(b"", b"", None, b"", variant)
+        return self._many(job, out, key=key, associateddata=associateddata, rows=rows)[0]
+
+    def unseal_many(
+        self,
+        key: OneOrMany,
+        boxes: Many,
+        associateddata: OneOrMany | None = None,
+        out: Any = None,
+        *,
+        variant: str = "Ascon-AEAD128",
+    ) -> tuple[Any, Verdicts]:
+        """The rows, as bytes or in the type of `out`, and for each whether it is authentic. If not, it is zeros."""
+        job = Decrypt(b"", b"", None, b"", variant)
+        return self._many(job, out, key=key, associateddata=associateddata, boxes=boxes)
+
+    def run(self, jobs: Iterable[Job], *, allow_repeated_nonces: bool = False) -> list[bytes | InvalidTag]:
+        """Run a batch. The results are in order, with a false `InvalidTag` in the place of a failed decryption."""
+        if not isinstance(jobs, Iterable):
+            raise TypeError(f"run takes a list of jobs, not {type(jobs).__name__}")
+        results = self._driver.run(_prepare(tuple(jobs)), bool(allow_repeated_nonces))
+        return [InvalidTag.as_result() if result is None else result for result in results]
 
     def validate(self, job: Job) -> None:
         """Raise the TypeError or ValueError that running the job would raise. Nothing is sent, and no file is read."""
-        self._driver.validate(*_prepare([job]))
+        self._driver.validate(*_prepare((job,)))
 
     def encrypt(
         self,
@@ -142,7 +185,7 @@ class Device:
         noncemask: BytesLike | None = None,
     ) -> bytes:
         """The ciphertext, followed by the tag. Never use a nonce twice with one key."""
-        return self._one(Encrypt(key, nonce, associateddata, plaintext, variant, taglength, noncemask))
+        return self._one(Encrypt(key, nonce, lent(associateddata), lent(plaintext), variant, taglength, noncemask))
 
     def decrypt(
         self,
@@ -155,7 +198,7 @@ class Device:
         noncemask: BytesLike | None = None,
     ) -> bytes:
         """The plaintext. Raises `InvalidTag` if the tag at the end of `ciphertext` is wrong or cut short."""
-        return self._one(Decrypt(key, nonce, associateddata, ciphertext, variant, taglength, noncemask))
+        return self._one(Decrypt(key, nonce, lent(associateddata), lent(ciphertext), variant, taglength, noncemask))
 
     def hash(
         self,
@@ -165,13 +208,13 @@ class Device:
         customization: BytesLike = b"",
     ) -> bytes:
         """The digest of bytes or of a binary file. Only the XOFs have other lengths than 32."""
-        return self._one(Hash(message, variant, hashlength, customization))
+        return self._one(Hash(lent(message), variant, hashlength, customization))
 
     def mac(
         self, key: BytesLike, message: BytesLike | Readable, variant: str = "Ascon-Mac", taglength: int = 16
     ) -> bytes:
         """The tag of bytes or of a binary file. Compare tags with `hmac.compare_digest`."""
-        return self._one(Mac(key, message, variant, taglength))
+        return self._one(Mac(key, lent(message), variant, taglength))
 
     def encrypt_many(
         self,
@@ -184,10 +227,12 @@ class Device:
         variant: str = "Ascon-AEAD128",
         taglength: int = 16,
         noncemask: BytesLike | None = None,
+        allow_repeated_nonces: bool = False,
     ) -> Bytes | Packets:
         """Encrypt each row of a uint8 array, or of `Packets`, with its own nonce. A result row ends in the tag."""
         job = Encrypt(b"", b"", None, b"", variant, taglength, noncemask)
-        return self._many(job, out, key=key, nonces=nonces, associateddata=associateddata, plaintexts=plaintexts)[0]
+        given = {"key": key, "nonces": nonces, "associateddata": associateddata, "plaintexts": plaintexts}
+        return self._many(job, out, bool(allow_repeated_nonces), **given)[0]
 
     def decrypt_many(
         self,
@@ -290,6 +335,10 @@ class Device:
         # The job that runs is wiped, and the caller may want to run this one again.
         self._stream(dataclasses.replace(job), destination)
 
+    seal_async = asynchronous(seal)
+    unseal_async = asynchronous(unseal)
+    seal_many_async = asynchronous(seal_many, arrays=True)
+    unseal_many_async = asynchronous(unseal_many, arrays=True)
     run_async = asynchronous(run)
     encrypt_async = asynchronous(encrypt)
     decrypt_async = asynchronous(decrypt)
@@ -302,20 +351,25 @@ class Device:
     decrypt_file_async = asynchronous(decrypt_file)
     stream_async = asynchronous(stream)
 
-    def _many(self, job: Encrypt | Decrypt | Hash, out: Any, **given: Any) -> tuple[Bytes | Packets, Verdicts]:
+    def _many(
+        self, job: Encrypt | Decrypt | Hash, out: Any, repeats: bool = False, **given: Any
+    ) -> tuple[Bytes | Packets, Verdicts]:
         # NumPy takes longer to load than most commands take to run.
         from ascon_hls.api import arrays
 
-        return arrays.run(self._driver, job, given, out)
+        return arrays.run(self._driver, job, given, out, repeats)
 
     def _one(self, job: Job, write: files.Write | None = None) -> bytes:
         try:
-            (result,) = self._driver.execute(_prepare([job]), write)
+            return self._driver.run_one(_prepare((job,))[0], write)
         finally:
             wipe(job)
-        if result is None:
-            raise InvalidTag
-        return result
+
+    def _boxed(self, job: Job) -> bytes:
+        try:
+            return self._driver.run_boxed(*_prepare((job,)))
+        finally:
+            wipe(job)
 
     def _stream(self, job: Job, destination: files.Destination, prefix: bytes = b"") -> None:
         withhold = isinstance(job, Decrypt) or any(roles.reaches(destination, file) for file in borrowed(job).values())

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol
 
-from ascon_hls.api import roles
+from ascon_hls.api import cancellation, roles
 from ascon_hls.api.jobs import Readable
 from ascon_hls.api.reader import Reader, is_non_blocking, wait
 from ascon_hls.api.spool import Spool
@@ -189,7 +189,7 @@ def flush(file: Any) -> None:
 
 def _writer(file: Writable, name: object) -> Write:
     def write(data: bytes) -> None:
-        with _blaming(name):
+        with _blaming(name), cancellation.blocking():
             write_all(file, data)
             if isinstance(file, io.BufferedWriter):
                 flush(file)

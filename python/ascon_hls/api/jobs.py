@@ -5,16 +5,16 @@ A job copies the buffers that it is given, so that a caller may count up one non
 
 from __future__ import annotations
 
-import copy
 import functools
 import itertools
+import operator
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol
 
-from ascon_hls.spec.variants import VARIANTS, variant_name
-from ascon_hls.spec.variants import key_size as key_size
+from ascon_hls.spec.variants import TABLE, VARIANTS, variant_name
 
 
 class Readable(Protocol):
@@ -25,13 +25,14 @@ class Readable(Protocol):
 
 BytesLike = bytes | bytearray | memoryview
 
-#: Kind, variant code, key, nonce, nonce mask, associated data, message and length: see host/python/job_list.hpp.
-Fields = tuple[int, int, object, object, object, object, object, int]
 
-#: A buffer of up to this size is copied into its job. A larger one is read when the job runs.
-MAX_COPIED_BYTES = 1 << 20
+@dataclass(frozen=True, slots=True)
+class Borrowed:
+    """See `borrow`."""
 
-ENCRYPT, DECRYPT, HASH, MAC = range(4)
+    loan: Any = field(repr=False)
+
+
 # In a buffer's format, these codes are addresses. Zf, Zd and Zg are complex numbers, and :x: is a field's name.
 _ADDRESS_CODE = re.compile(r"[OPz&X]|Z(?![fdg])")
 _FIELD_NAME = re.compile(r":[^:]*:")
@@ -46,27 +47,50 @@ class _Copy(bytearray):
     __del__ = wipe
 
 
-_OWNED = (bytes, _Copy)
+_SETTLED = {bytes, _Copy, type(None)}
+
+
+def generate_key(variant: str = "Ascon-AEAD128") -> bytes:
+    """A new key from the operating system's generator."""
+    facts = TABLE[variant_code(variant)]
+    if not facts.key_bytes:
+        raise ValueError(f"{facts.name} takes no key")
+    return os.urandom(facts.key_bytes)
+
+
+def borrow(data: Any) -> Borrowed:
+    """Spare a job or a coroutine its copy of `data`, which must then stay as it is until the result is there."""
+    check_contents("what is borrowed", data)
+    return data if isinstance(data, Borrowed) else Borrowed(data)
+
+
+def lent(value: Any) -> Any:
+    """For a call that ends before its caller goes on, and so needs no copy."""
+    view = contents(value)
+    return value if view is None else Borrowed(view)
 
 
 def by_value(value: Any) -> Any:
     """A copy of a buffer that its owner could change. Anything else is left as it is, for the checks to judge."""
-    view = _view(value)
-    if view is None or _holds_addresses(value) or (view.nbytes > MAX_COPIED_BYTES and type(value) is not _Copy):
-        return value
-    return _Copy(view)
+    view = contents(value)
+    return value if view is None else _Copy(view)
 
 
-def own_copy(view: memoryview) -> bytearray:
-    """A copy of any size, which is zeroed when it is dropped."""
-    return _Copy(view)
+def contents(value: Any) -> memoryview | None:
+    """A view of a buffer that could change, unless it holds addresses."""
+    return None if _holds_addresses(value) else _view(value)
+
+
+def own_copy(view_or_size: memoryview | int) -> bytearray:
+    """A copy, or room for one, which is zeroed when it is dropped."""
+    return _Copy(view_or_size)
 
 
 def bytes_view(name: str, value: Any) -> memoryview:
     """Raise TypeError unless the value is bytes-like."""
     check_contents(name, value)
     try:
-        return memoryview(value)
+        return memoryview(value) if (view := _view(value)) is None else view
     except TypeError:
         raise TypeError(f"{name} must be bytes-like, not {type(value).__name__}") from None
 
@@ -76,21 +100,30 @@ def _view(value: Any) -> memoryview | None:
         return None
     try:
         return memoryview(value)
-    except (TypeError, ValueError):
+    except TypeError:
         return None
+    except ValueError:
+        # NumPy describes neither its dates nor its variable-length strings in any format.
+        dtype = getattr(value, "dtype", None)
+        return None if dtype is None or dtype.hasobject else memoryview(value.view(f"V{dtype.itemsize}"))
 
 
 def _holds_addresses(value: Any) -> bool:
     view = _view(value)
     if view is None:
-        # NumPy describes its variable-length strings in no format.
         return getattr(getattr(value, "dtype", None), "hasobject", False) is True
     return view.format != "B" and bool(_ADDRESS_CODE.search(_FIELD_NAME.sub("", view.format)))
 
 
 class _Job:
     __slots__ = ()
+    #: As host::Kind numbers them.
+    _kind: ClassVar[int]
     _buffers: ClassVar[tuple[str, ...]]
+    _values: ClassVar[Callable[[Any], tuple[Any, ...]]]
+
+    def __init_subclass__(cls) -> None:
+        cls._values = operator.attrgetter(*cls._buffers)
 
     def __post_init__(self) -> None:
         for name in self._buffers:
@@ -103,12 +136,13 @@ class _Job:
 class Encrypt(_Job):
     """Gives the ciphertext, followed by the tag."""
 
+    _kind = 0
     _buffers = ("key", "nonce", "associateddata", "plaintext", "noncemask")
 
     key: BytesLike = field(repr=False)
     nonce: BytesLike
-    associateddata: BytesLike | Readable | None = field(repr=False)
-    plaintext: BytesLike | Readable = field(repr=False)
+    associateddata: BytesLike | Borrowed | Readable | None = field(repr=False)
+    plaintext: BytesLike | Borrowed | Readable = field(repr=False)
     variant: str = "Ascon-AEAD128"
     taglength: int = 16
     noncemask: BytesLike | None = field(default=None, repr=False)
@@ -118,12 +152,13 @@ class Encrypt(_Job):
 class Decrypt(_Job):
     """Gives the plaintext, or an `InvalidTag`. The tag is at the end of `ciphertext`."""
 
+    _kind = 1
     _buffers = ("key", "nonce", "associateddata", "ciphertext", "noncemask")
 
     key: BytesLike = field(repr=False)
     nonce: BytesLike
-    associateddata: BytesLike | Readable | None = field(repr=False)
-    ciphertext: BytesLike | Readable = field(repr=False)
+    associateddata: BytesLike | Borrowed | Readable | None = field(repr=False)
+    ciphertext: BytesLike | Borrowed | Readable = field(repr=False)
     variant: str = "Ascon-AEAD128"
     taglength: int = 16
     noncemask: BytesLike | None = field(default=None, repr=False)
@@ -133,9 +168,10 @@ class Decrypt(_Job):
 class Hash(_Job):
     """Gives a digest, or the output of an XOF."""
 
+    _kind = 2
     _buffers = ("message", "customization")
 
-    message: BytesLike | Readable = field(repr=False)
+    message: BytesLike | Borrowed | Readable = field(repr=False)
     variant: str = "Ascon-Hash256"
     hashlength: int = 32
     customization: BytesLike = b""
@@ -145,10 +181,11 @@ class Hash(_Job):
 class Mac(_Job):
     """Gives a tag, or the output of a PRF."""
 
+    _kind = 3
     _buffers = ("key", "message")
 
     key: BytesLike = field(repr=False)
-    message: BytesLike | Readable = field(repr=False)
+    message: BytesLike | Borrowed | Readable = field(repr=False)
     variant: str = "Ascon-Mac"
     taglength: int = 16
 
@@ -157,32 +194,13 @@ Job = Encrypt | Decrypt | Hash | Mac
 
 
 def borrowed(job: Job) -> dict[str, Any]:
-    """By name, what the job has not copied: its files, its large buffers, and values of a wrong type."""
-    if not isinstance(job, Job):
-        return {}
-    return {
-        name: value for name in job._buffers if (value := getattr(job, name)) is not None and type(value) not in _OWNED
-    }
+    """By name, what the job has not copied: its files, what it borrows, and values of a wrong type."""
+    return {name: value for name in job._buffers if type(value := getattr(job, name)) not in _SETTLED}
 
 
-def borrow_nothing(batch: Iterable[Fields]) -> bool:
+def borrow_nothing(batch: Iterable[Job]) -> bool:
     """Whether `borrowed` is empty for every job. Most batches hold only bytes, and this is far quicker for them."""
-    return set(map(type, itertools.chain.from_iterable(batch))) <= {*_OWNED, int, type(None)}
-
-
-def detached(job: Job) -> Job:
-    """The job, with copies of its large buffers too, if they can be written to."""
-    for name, value in borrowed(job).items():
-        if view := _changeable(value):
-            job = copy.copy(job)
-            object.__setattr__(job, name, _Copy(view))
-    return job
-
-
-def _changeable(value: Any) -> memoryview | None:
-    view = _view(value)
-    # A read-only view can be of a buffer that is not.
-    return None if view is None or _holds_addresses(value) or memoryview(view.obj).readonly else view
+    return set(map(type, itertools.chain.from_iterable(type(job)._values(job) for job in batch))) <= _SETTLED
 
 
 def wipe(job: Job) -> None:
@@ -198,22 +216,12 @@ def check_contents(name: str, value: Any) -> None:
         raise TypeError(f"{name} must be bytes-like, not an array of objects or pointers")
 
 
-def codec_fields(job: Job) -> Fields:
-    """The job as the codec reads it."""
-    if not isinstance(job, Job):
-        raise TypeError(f"a job is an Encrypt, Decrypt, Hash or Mac, not {type(job).__name__}")
-    if not isinstance(job.variant, str):
-        raise TypeError(f"variant must be a name such as 'Ascon-AEAD128', not {type(job.variant).__name__}")
-    code = _wire_code(job.variant)
-    if isinstance(job, Encrypt):
-        return ENCRYPT, code, job.key, job.nonce, job.noncemask, job.associateddata, job.plaintext, job.taglength
-    if isinstance(job, Decrypt):
-        return DECRYPT, code, job.key, job.nonce, job.noncemask, job.associateddata, job.ciphertext, job.taglength
-    if isinstance(job, Hash):
-        return HASH, code, b"", b"", None, job.customization, job.message, job.hashlength
-    return MAC, code, job.key, b"", None, None, job.message, job.taglength
+def variant_code(variant: object) -> int:
+    if not isinstance(variant, str):
+        raise TypeError(f"variant must be a name such as 'Ascon-AEAD128', not {type(variant).__name__}")
+    return _variant_code(variant)
 
 
 @functools.lru_cache(maxsize=64)
-def _wire_code(variant: str) -> int:
+def _variant_code(variant: str) -> int:
     return VARIANTS.index(variant_name(variant))

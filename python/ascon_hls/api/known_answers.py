@@ -6,19 +6,16 @@ from typing import TYPE_CHECKING
 
 from ascon_hls.api.jobs import Decrypt, Encrypt, Hash, Job, Mac
 from ascon_hls.spec import known_answers
-from ascon_hls.spec.variants import AEAD_VARIANTS
-from ascon_hls.spec.variants import MAC_VARIANTS as MAC_VARIANTS
+from ascon_hls.spec.variants import AEAD_VARIANTS, MAC_VARIANTS
 
 if TYPE_CHECKING:
     from ascon_hls.api.device import Device
-
-_ANSWERS = known_answers.SHORT_ANSWERS  # The tests of the first release change it under this name.
 
 
 def check(device: Device) -> dict[str, bool]:
     """Whether each of the device's variants gives its answer. All of them run as one batch."""
     batch = [(variant, *case) for variant in device.config.algorithms for case in cases(variant)]
-    results = device.run([job for _, job, _ in batch])
+    results = device.run([job for _, job, _ in batch], allow_repeated_nonces=True)
     failed = {variant for (variant, _, answer), result in zip(batch, results, strict=True) if result != answer}
     return {variant: variant not in failed for variant in device.config.algorithms}
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import operator
-import os
 import threading
 from typing import Protocol
 
-from ascon_hls.api.jobs import BytesLike, Decrypt, Encrypt, Hash, Job, bytes_view, key_size, own_copy, wipe
+from ascon_hls.api.jobs import BytesLike, Decrypt, Encrypt, Hash, Job, bytes_view, generate_key, own_copy, wipe
 from ascon_hls.api.spool import Spool, SpoolReader
 from ascon_hls.config import Config
 from ascon_hls.errors import InvalidTag
@@ -40,10 +39,7 @@ class Aead:
         self._device, self._key, self._tag_bytes = device, own_copy(memoryview(key)), operator.index(taglength)
         self._options = variant, self._tag_bytes, None if noncemask is None else own_copy(memoryview(noncemask))
 
-    @staticmethod
-    def generate_key(variant: str = "Ascon-AEAD128") -> bytes:
-        """A random key from the operating system."""
-        return os.urandom(key_size(variant))
+    generate_key = staticmethod(generate_key)
 
     def encrypt(self, nonce: BytesLike, data: BytesLike, associated_data: BytesLike | None = None) -> bytes:
         """The ciphertext, followed by the tag. The nonce has 16 bytes; never use one twice with a key."""

@@ -1,23 +1,26 @@
-"""Opens a `Device`: chooses the engine, and the driver for the core's front end."""
+"""Opens a `Device` on an engine."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ascon_hls.api.device import Device
+from ascon_hls.api.stalls import Stalls
 from ascon_hls.config import DEFAULT, Config, ConfigError, parse
-from ascon_hls.engines.mmio_model import MmioModel
-from ascon_hls.engines.model import DEFAULT_BUFFER_SIZE, Model, ModelTransport, Stalls, record_next
-from ascon_hls.engines.packet_model import PacketModel, PacketModelTransport
 from ascon_hls.errors import SetupError
 from ascon_hls.toolchain.models import native_model
 
-ENGINES = ("sim", "rtl", "pynq")
+if TYPE_CHECKING:
+    from ascon_hls import _host
 
-_BUFFER_SIZES = range(512, (1 << 30) + 1)
+ENGINES = ("sim", "rtl", "pynq")
+DEFAULT_BUFFER_SIZE = 1 << 20
+
+_SMALLEST_BUFFER = 512
 
 
 def open_device(
@@ -40,24 +43,34 @@ def open_device(
         raise ValueError(f"a bitstream needs the engine pynq, not {engine}")
     if verilog is not None and engine != "rtl":
         raise ValueError(f"a folder of Verilog needs the engine rtl, not {engine}")
-    if engine == "rtl" and verilog is None and isinstance(config, os.PathLike):
-        verilog, config = config, None
     wanted = None if config is None else parse(config)
-    if wanted is not None and wanted.front == "cvxif":
-        raise ConfigError(
-            f"{wanted} is a coprocessor that only a RISC-V program can drive: use the C library (docs/use/firmware.md)"
-        )
+    if wanted is not None and not wanted.front_end.native_model:
+        raise ConfigError(f"{wanted} is no core that a host can drive: see docs/cores/{wanted.front}.md")
 
-    device: Device
     if engine == "pynq":
-        from ascon_hls.api.pynq import opening as pynq
-
-        device = pynq.open_device(bitstream, **options)
+        device = _open_board(bitstream, **options)
     else:
         device = _open_model(engine, Path(verilog) if verilog is not None else wanted or parse(DEFAULT), **options)
     if wanted is not None and device.config != wanted.as_reported:
         device.close()
         raise SetupError(f"the core was built as {device.config}, not as {wanted}")
+    return device
+
+
+def check_buffer_size(size: int, largest: int) -> None:
+    if not hasattr(size, "__index__") or not _SMALLEST_BUFFER <= size <= largest:
+        raise ValueError(f"buffer_size must be from {_SMALLEST_BUFFER} to {largest}, not {size!r}")
+
+
+def _open_board(bitstream: str | os.PathLike[str] | None, **options: Any) -> Device:
+    if bitstream is None:
+        raise ValueError("the pynq engine needs a bitstream: the .bit file that `make overlay` writes")
+    if find_spec("pynq") is None:
+        raise SetupError(
+            "the pynq engine needs the pynq package; on a board, run as root after `source /etc/profile.d/pynq_venv.sh`"
+        )
+    # That package is built on this one, and loads only where PYNQ does.
+    device: Device = import_module("ascon_hls.pynq.loader").load(os.fspath(bitstream), **options)
     return device
 
 
@@ -71,56 +84,26 @@ def _open_model(
 ) -> Device:
     if rest:
         raise TypeError(f"the engine {engine} has no option {', '.join(rest)}")
-    if not _BUFFER_SIZES.start <= buffer_size < _BUFFER_SIZES.stop:
-        raise ValueError(f"buffer_size must be from {_BUFFER_SIZES[0]} to {_BUFFER_SIZES[-1]}, not {buffer_size}")
+    if not isinstance(stalls, Stalls | None):
+        raise TypeError(f"stalls must be a Stalls, not {type(stalls).__name__}")
+    check_buffer_size(buffer_size, 1 << 30)
     if waveform is not None and engine != "rtl":
         raise ValueError(f"a waveform needs the engine rtl, not {engine}")
     if engine == "sim" and isinstance(build, Config):
-        front, library = build.front, native_model(build)
+        library = native_model(build)
     else:
         # A board has no `flow` extra.
         from ascon_hls.rtl import verilate
 
         library = verilate.rtl_model(build, traced=waveform is not None)
-        front = verilate.front_of(build)
-    if waveform is not None:
-        record_next(library, os.fspath(waveform))
-    return open_library(engine, front, library, stalls, buffer_size)
+        if waveform is not None:
+            verilate.record_next(library, waveform)
+    return Device(engine, model_driver(library, stalls, buffer_size))
 
 
-def open_library(
-    engine: str, front: str, library: Path, stalls: Stalls | None = None, buffer_size: int = DEFAULT_BUFFER_SIZE
-) -> Device:
-    """A device on a new model from a shared library that has the front end's C interface."""
-    return _MODEL_DEVICES[front](engine, library, stalls or Stalls(0, 0, 0), buffer_size)
+def model_driver(library: Path, stalls: Stalls | None = None, buffer_size: int = DEFAULT_BUFFER_SIZE) -> _host.Driver:
+    """The driver on a new model, from a shared library with the interface of host/model/model.h."""
+    # Imported here so that the build tools work without the compiled driver.
+    from ascon_hls import _host
 
-
-def _frames_device(engine: str, library: Path, stalls: Stalls, buffer_size: int) -> Device:
-    model = Model(library)
-    model.set_stalls(stalls)
-    return Device(ModelTransport(engine, model, buffer_size))
-
-
-def _packet_device(engine: str, library: Path, stalls: Stalls, buffer_size: int) -> Device:
-    # Imported here so that the build tools work without the compiled codec.
-    from ascon_hls.api.packet_driver import PacketDriver
-
-    model = PacketModel(library)
-    model.set_stalls(stalls)
-    return Device(PacketDriver(PacketModelTransport(engine, model, buffer_size)))
-
-
-def _mmio_device(engine: str, library: Path, stalls: Stalls, buffer_size: int) -> Device:
-    from ascon_hls.api.mmio_driver import MmioDriver
-
-    model = MmioModel(library)
-    model.set_stalls(stalls)
-    return Device(MmioDriver(engine, model, buffer_size))
-
-
-#: By front end: makes one model from the library, and puts a driver on it.
-_MODEL_DEVICES: dict[str, Callable[[str, Path, Stalls, int], Device]] = {
-    "frames": _frames_device,
-    "packet": _packet_device,
-    "mmio": _mmio_device,
-}
+    return _host.open_model(library, stalls or Stalls(0, 0, 0), buffer_size)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator
-from typing import Any, SupportsIndex, overload
+from typing import Any, NamedTuple, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ascon_hls.api.driver import Driver
-from ascon_hls.api.jobs import BytesLike, bytes_view
-from ascon_hls.api.table import Home
+from ascon_hls import _host
+from ascon_hls.api.jobs import BytesLike, bytes_view, own_copy
 
 Bytes = NDArray[np.uint8]
 
@@ -48,7 +47,8 @@ class Packets:
         """Copy these bytes-like values."""
         items: list[Any] = list(packets)
         if not set(map(type, items)) <= {bytes, bytearray}:
-            items = [bytes_view(f"packet {index}", item).tobytes() for index, item in enumerate(items)]
+            # These copies are wiped, since they may be of keys.
+            items = [own_copy(bytes_view(f"packet {index}", item)) for index, item in enumerate(items)]
         return cls(bytearray().join(items), np.fromiter(map(len, items), np.int64, len(items)))
 
     def to_list(self) -> list[bytes]:
@@ -117,26 +117,42 @@ def _pitch(used: Any) -> Any:
     return (used + (used == 0) + _BEAT_BYTES - 1) // _BEAT_BYTES * _BEAT_BYTES
 
 
+class Home(NamedTuple):
+    """Where whole, consecutive rows of `Device.allocate` lie, so that a DMA can use them in place."""
+
+    allocation: _host.Allocation
+    #: Of the first row's headroom.
+    offset: int
+    headroom: int
+
+
 class _Allocation:
     """A driver's buffer, as the `base` of every array that is a view of it."""
 
-    def __init__(self, driver: Driver, total: int, headroom: int, row_size: int | None) -> None:
+    def __init__(self, driver: _host.Driver, total: int, headroom: int, row_size: int | None) -> None:
         if total > MAX_ALLOCATED_BYTES:
             raise ValueError(f"cannot allocate {total} bytes; the most is {MAX_ALLOCATED_BYTES}")
         self.driver, self.headroom, self.row_size = driver, headroom, row_size
-        self.buffer = driver.allocate(max(total, _BEAT_BYTES))
-        self._memory = np.frombuffer(self.buffer, np.uint8, total)
-        self.__array_interface__ = self._memory.__array_interface__
+        try:
+            self.memory = driver.allocate(max(total, _BEAT_BYTES))
+        except MemoryError:
+            raise ValueError(f"cannot allocate {total} bytes; there is not that much memory") from None
+        self.__array_interface__ = {
+            "version": 3,
+            "typestr": "|u1",
+            "shape": (total,),
+            "data": (self.memory.address, False),
+        }
 
     def offset(self, array: Bytes) -> int:
-        return int(array.ctypes.data - self.__array_interface__["data"][0]) - self.headroom
+        return int(array.ctypes.data - self.memory.address) - self.headroom
 
 
-def allocate(driver: Driver, count: SupportsIndex, size: ArrayLike, headroom: SupportsIndex) -> Bytes | Packets:
+def allocate(driver: _host.Driver, count: SupportsIndex, size: ArrayLike, headroom: SupportsIndex) -> Bytes | Packets:
     """See `Device.allocate`."""
-    count, headroom = _count("count", count), _count("headroom", headroom)
+    count, headroom = whole_number("count", count), whole_number("headroom", headroom)
     if np.ndim(size) == 0:
-        width = _count("size", size)
+        width = whole_number("size", size)
         pitch = int(_pitch(headroom + width))
         memory = np.asarray(_Allocation(driver, count * pitch, headroom, width))
         return memory.reshape(count, pitch)[:, headroom : headroom + width]
@@ -150,8 +166,8 @@ def allocate(driver: Driver, count: SupportsIndex, size: ArrayLike, headroom: Su
     return packets
 
 
-def _count(name: str, value: Any) -> int:
-    if not isinstance(value, SupportsIndex):
+def whole_number(name: str, value: Any) -> int:
+    if not isinstance(value, SupportsIndex) or isinstance(value, bool):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     if not 0 <= (count := operator.index(value)) <= MAX_ALLOCATED_BYTES:
         raise ValueError(f"{name} must be from 0 to {MAX_ALLOCATED_BYTES}, not {count}")
@@ -169,7 +185,7 @@ def is_allocated(rows: Bytes | Packets) -> bool:
     return _allocation(rows) is not None
 
 
-def home(driver: Driver, rows: Bytes | Packets) -> Home | None:
+def home(driver: _host.Driver, rows: Bytes | Packets) -> Home | None:
     """None unless these are whole rows: beside a part of a row lie bytes that a DMA must not overwrite."""
     found = _allocation(rows)
     if found is None or found.driver is not driver:
@@ -181,4 +197,4 @@ def home(driver: Driver, rows: Bytes | Packets) -> Home | None:
         offset, pitch = found.offset(rows), int(_pitch(found.headroom + rows.shape[1]))
         laid_out = rows.strides[1] == 1 and (len(rows) == 1 or rows.strides[0] == pitch) and offset % pitch == 0
         whole = rows.size > 0 and rows.shape[1] == found.row_size and laid_out
-    return Home(found.buffer, offset, found.headroom) if whole else None
+    return Home(found.memory, offset, found.headroom) if whole else None

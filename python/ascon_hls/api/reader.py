@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Sized
 from typing import Any, NamedTuple
 
-from ascon_hls.api import roles
+from ascon_hls.api import cancellation, roles
 
 
 class _Left(NamedTuple):
@@ -58,7 +58,8 @@ class Reader:
         earlier = None if self._started else self._as_it_was_left()
         if earlier and not earlier.at_end:
             raise self._spent("stopped in the middle of")
-        piece = self._wait_for(size)
+        with cancellation.blocking():
+            piece = self._wait_for(size)
         self._ended = isinstance(piece, Sized) and len(piece) == 0  # The driver names a wrong type.
         if earlier and self._ended:
             raise self._spent("has read all of")

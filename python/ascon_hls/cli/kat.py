@@ -82,7 +82,7 @@ def _run_set(device: Device, name: str, cases: list[kat.Case]) -> _Tally:
         for first in range(0, len(cases), _CASES_PER_BATCH):
             batch = cases[first : first + _CASES_PER_BATCH]
             taken = [case for case in batch if _is_taken(device, case, tally)]
-            results = iter(device.run([job for case in taken for job, _ in case.checks]))
+            results = iter(device.run([job for case in taken for job, _ in case.checks], allow_repeated_nonces=True))
             for case in taken:
                 differences = [_difference(next(results), wanted) for _, wanted in case.checks]
                 if any(differences):

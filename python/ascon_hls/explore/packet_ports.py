@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ascon_hls.api.device import Device
-from ascon_hls.engines.packet_model import PacketIo, PacketModel, PacketModelTransport, Stream, Traffic
+from ascon_hls.api.opening import model_driver
 from ascon_hls.errors import DeviceError
 from ascon_hls.spec import variants
 
@@ -31,17 +31,17 @@ class PacketPorts(Device):
     """A packet engine, with a second copy of its model whose ports are free for `count`."""
 
     def __init__(self, library: Path, engine: str = "rtl") -> None:
-        # Imported here so that the build tools work without the compiled codec.
-        from ascon_hls.api.packet_driver import PacketDriver
+        # Imported here so that the build tools work without the compiled driver.
+        from ascon_hls._host import Model
 
-        super().__init__(PacketDriver(PacketModelTransport(engine, PacketModel(library))))
-        self._model = PacketModel(library)
+        super().__init__(engine, model_driver(library))
+        self._model = Model(library)
         self._random = random.Random(0)
         records = [
             _KEY.pack(self._random.randbytes(16), slot, _STORE | _GIVEN_NONCES) for slot in range(self.config.key_slots)
         ]
-        keys = Traffic.of([b"".join(records)])
-        self._clock(PacketIo(keys.stream), _KEY.size * len(records))
+        self._model.offer("keys", b"".join(records))
+        self._clock(_KEY.size * len(records))
         # One packet lets the last key settle, so that no count depends on being the first.
         self.count(self.config.algorithms[0], [0])
 
@@ -71,14 +71,14 @@ class PacketPorts(Device):
             for index, nonce in enumerate(nonces)
         )
         size = sum(map(len, packets)) + _DIGEST_BYTES * count
-        descriptors, data = Traffic.of([b"".join(records)]), Traffic.of(packets)
-        output, results = Traffic.room(count, size), Traffic.room(1, _RESULT_BYTES * count)
-        io = PacketIo(Stream(), descriptors.stream, data.stream, output.stream, results.stream)
-        return self._clock(io, size), output.packets()
+        self._model.offer("descriptors", b"".join(records))
+        self._model.offer("input", *packets)
+        self._model.expect("output", size + _RESULT_BYTES, count)
+        self._model.expect("results", _RESULT_BYTES * count)
+        return self._clock(size), self._model.packets("output")
 
-    def _clock(self, io: PacketIo, size: int) -> int:
-        model = self._model
-        model.io, before = io, model.clocks
+    def _clock(self, size: int) -> int:
+        model, before = self._model, self._model.clocks
         if not model.run(_MOST_CLOCKS_PER_BYTE * size):
             raise DeviceError("the core has refused a packet, or has stopped")
         return model.clocks - before

@@ -22,7 +22,8 @@ def run(variant: Variant, key: Bytes, nonce: Bytes, associated: Bytes, message: 
         def encrypt(plaintext: Bytes) -> list[Bytes]:
             rows = zip(key, nonce, associated, plaintext, strict=True)
             sealed = device.run(
-                Encrypt(k.tobytes(), n.tobytes(), a.tobytes(), p.tobytes(), variant.name) for k, n, a, p in rows
+                (Encrypt(k.tobytes(), n.tobytes(), a.tobytes(), p.tobytes(), variant.name) for k, n, a, p in rows),
+                allow_repeated_nonces=True,
             )
             return np.hsplit(np.array([np.frombuffer(row, np.uint8) for row in sealed]), [size])  # type: ignore[arg-type]
 

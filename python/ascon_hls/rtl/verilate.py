@@ -1,17 +1,18 @@
-"""Builds the RTL model: the kernel's Verilog in Verilator, behind its front end's C interface from host/model/."""
+"""Builds the RTL model: the kernel's Verilog in Verilator, behind the C interface of host/model/model.h."""
 
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import functools
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from ascon_hls import rtl
 from ascon_hls.config import Config, ConfigError, parse
-from ascon_hls.spec.fronts import FRAMES
+from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.text import read_text
 from ascon_hls.toolchain import cache, models, sources, tools
 
@@ -19,21 +20,6 @@ _VERILATOR_OPTIONS = "--cc --prefix Vcore -DSYNTHESIS -Wno-fatal -Wno-lint -Wno-
 _CXX_OPTIONS = ("-std=c++17", "-w", "-Og", "-pthread", *models.LIBRARY_OPTIONS)
 _RUNTIME_SOURCES = ("verilated.cpp", "verilated_threads.cpp")
 _READ_ROM = re.compile(r'\$readmemh\s*\(\s*"([^"]+)"\s*,\s*(\w+)\s*\)\s*;')
-
-
-class PortDriver(NamedTuple):
-    #: In host/model/.
-    source: str
-    #: What shows that a module is this front end's top.
-    ports: tuple[str, ...]
-
-
-#: By front end. A folder of Verilog gets the first that fits, so a top with more ports has to come earlier.
-PORT_DRIVERS = {
-    "packet": PortDriver("packet_verilated.cpp", ("ap_clk", "s_key_TDATA", "s_descriptor_TDATA", "m_result_TDATA")),
-    "mmio": PortDriver("mmio_verilated.cpp", ("ap_clk", "irq", "(?:s_apb_PSEL|s_axi_AWVALID)")),
-    "frames": PortDriver("verilated.cpp", ("ap_clk", "s_axis_TDATA", "m_axis_TDATA")),
-}
 
 
 def _verilator() -> str:
@@ -87,29 +73,37 @@ def front_of(design: Config | str | Path) -> str:
     if not isinstance(design, Path):
         return parse(design).front
     files = rtl.verilog_files(design)
-    for front, driver in PORT_DRIVERS.items():
+    # A packet core has the ports of a frames core too. If nothing fits, the last one's error says what is missing.
+    *others, last = sorted((front for front in FRONTS.values() if front.rtl_model), key=lambda front: -len(front.ports))
+    for front in others:
         with contextlib.suppress(ValueError):
-            rtl.top_module(files, driver.ports)
-            return front
-    return FRAMES.name
+            rtl.top_module(files, front.ports)
+            return front.name
+    return last.name
 
 
 def rtl_model(design: Config | str | Path, *, traced: bool = False) -> Path:
     """The cached shared library for a configuration, or for a folder (a Path) of Verilog such as Vitis writes."""
     _verilator()  # Before the time that lowering takes.
-    front = front_of(design)
-    if front not in PORT_DRIVERS:
-        raise ConfigError(f"the engine rtl cannot drive the front end {front}")
-    files, driver = rtl.verilog_files(design), PORT_DRIVERS[front]
-    top = rtl.top_module(files, driver.ports)
-    return library(files, top, sources.root() / "host" / "model" / driver.source, traced=traced)
+    front = FRONTS[front_of(design)]
+    if not front.rtl_model:
+        raise ConfigError(f"the engine rtl cannot drive the front end {front.name}")
+    files = rtl.verilog_files(design)
+    return library(files, rtl.top_module(files, front.ports), sources.root() / front.rtl_model, traced=traced)
+
+
+def record_next(traced_library: Path, waveform: str | os.PathLike[str]) -> None:
+    """Have the next model that this thread makes from the library write a VCD file."""
+    record = ctypes.CDLL(os.fspath(traced_library)).ascon_model_record_next
+    # It will hold keys and plaintext.
+    record(os.open(waveform, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
 
 
 def library(files: Sequence[Path], top: str, driver: Path, *, traced: bool = False) -> Path:
     """A cached shared library of the C++ file `driver`, which finds the module `top` as the class Vcore in Vcore.h.
 
     The cache follows every file in the driver's folder. If it is `traced`, a driver that is built on
-    host/model/simulation.hpp writes a waveform: see `engines.model.record_next`.
+    host/model/simulation.hpp writes a waveform: see `record_next`.
     """
     toolchain = _toolchain()
     headers = sorted(files[0].parent.glob("*.vh"))

@@ -21,8 +21,8 @@ from pynq.buffer import PynqBuffer
 from pynq.ps import _ClocksUltrascale
 
 from ascon_hls import config as configs
-from ascon_hls.engines.pynq import build_files, design
 from ascon_hls.errors import SetupError
+from ascon_hls.pynq import build_files, design
 from ascon_hls.simulated_board.fabric import FAULTS
 from ascon_hls.simulated_board.handoff import handoff, reachable_mhz
 from ascon_hls.simulated_board.hardware import Activity, Hardware, PacketEngine
@@ -74,7 +74,7 @@ class SimulatedBoard(pynq.Device):
         self.capabilities = {"REGISTER_RW": True}
         self._folder = Path(tempfile.mkdtemp(prefix="ascon-hls-board-"))
         self._remove_folder = weakref.finalize(self, _remove, self._folder, os.getpid())
-        self.lock_path = self._folder / "lock"
+        self.lock_folder = self._folder
         # PYNQ's two caches: the path and metadata of the last download, and /lib/firmware.
         self._cached: tuple[Path, Any] | None = None
         self._firmware: dict[str, dict[str, Any] | None] = {}

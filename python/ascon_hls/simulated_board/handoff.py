@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ascon_hls.engines.pynq.design import CORE_TYPES, PACKET_DMAS, RESET_GPIO
+from ascon_hls.pynq.design import CORE_TYPES, PACKET_DMAS, RESET_GPIO
 
 _PLL_MHZ = 1499.985
 _LARGEST_DIVISOR = 63

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import ctypes
 from pathlib import Path
 
-from ascon_hls.engines.model import Model
+from ascon_hls._host import Model
 from ascon_hls.simulated_board.fabric import BEAT, Dma, Fabric
-from ascon_hls.simulated_board.fabric import FAULTS as FAULTS
 from ascon_hls.simulated_board.fifos import Fifos
 from ascon_hls.simulated_board.memory import Memory
 
@@ -42,13 +40,9 @@ class Logic(Fabric):
         """The bytes that the core took, those it gave, and whether TLAST came with the last of them."""
         if self._core is None or self._due("stalled-core"):
             return 0, b"", False
-        source = ctypes.create_string_buffer(offered)
-        sink = ctypes.create_string_buffer(min(room, clocks * BEAT))
-        io = self._core.io
-        io.input, io.input_size, io.input_done = ctypes.addressof(source), len(offered), 0
-        io.output, io.output_capacity, io.output_done = ctypes.addressof(sink), len(sink), 0
-        io.output_ended = 0
-        before = self._core.clocks
-        self._core.run(clocks)
-        self.clocks += self._core.clocks - before
-        return io.input_done, ctypes.string_at(sink, io.output_done), bool(io.output_ended)
+        core, before = self._core, self._core.clocks
+        core.offer("input", *[offered] * bool(offered))
+        core.expect("output", min(room, clocks * BEAT))
+        core.run(clocks)
+        self.clocks += core.clocks - before
+        return core.moved("input"), core.passed("output"), bool(core.packets("output"))

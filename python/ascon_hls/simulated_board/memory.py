@@ -4,6 +4,7 @@ from __future__ import annotations
 
 _PAGE = 4096
 _FIRST_ADDRESS = 0x7000_0000
+_HIGH_ADDRESS = 0x8_0000_0000
 CONTIGUOUS_BYTES = 128 << 20  # What PYNQ's kernel reserves.
 
 
@@ -16,13 +17,13 @@ class Memory:
         self.buffers: dict[int, bytearray] = {}
 
     def allocate(self, size: int) -> int:
-        """The lowest free address, so that freed memory is soon used again."""
-        address = _FIRST_ADDRESS
-        for start, data in sorted(self.buffers.items()):
+        """The lowest free address, so that freed memory is soon used again. As on a board, a single page lies high."""
+        address = first = _FIRST_ADDRESS if size > _PAGE else _HIGH_ADDRESS
+        for start, data in sorted(item for item in self.buffers.items() if item[0] >= first):
             if address + size <= start:
                 break
             address = start + (len(data) // _PAGE + 1) * _PAGE
-        if address + size > _FIRST_ADDRESS + CONTIGUOUS_BYTES:
+        if address + size > first + CONTIGUOUS_BYTES:
             raise RuntimeError(f"Allocate failed: no {size} bytes of contiguous memory are left")
         self.buffers[address] = bytearray(size)
         return address

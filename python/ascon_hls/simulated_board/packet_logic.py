@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Mapping
 from pathlib import Path
 
-from ascon_hls.engines.packet_model import PacketIo, PacketModel, Stream
+from ascon_hls._host import Model
 from ascon_hls.simulated_board.fabric import BEAT, Dma, Fabric
 from ascon_hls.simulated_board.memory import Memory
 
@@ -23,7 +22,7 @@ class PacketLogic(Fabric):
         super().__init__(
             {cell: Dma(memory, width, BEAT if cell == "dma" else _RECORD) for cell, width in length_widths.items()}
         )
-        self.core = PacketModel(library)
+        self.core = Model(library)
         self._reset_line = 1
         # The outputs that still owe a TLAST. Without one the engine is not clocked, so that waiting costs no clocks.
         self._owing: set[str] = set()
@@ -68,20 +67,15 @@ class PacketLogic(Fabric):
         """The bytes that each input took; those that each output gave, and whether TLAST came with the last."""
         if not self._reset_line or self._due("stalled-core"):
             return {}, {}
-        sources = {port: ctypes.create_string_buffer(data, len(data)) for port, data in offered.items() if data}
-        sinks = {port: ctypes.create_string_buffer(min(size, _SLICE_CLOCKS * _RECORD)) for port, size in room.items()}
-        streams = {
-            port: Stream(ctypes.addressof(data), len(data), packets=1) for port, data in (sources | sinks).items()
-        }
-        io = self.core.io = PacketIo(**streams)
-        before = self.core.clocks
-        self.core.run(_SLICE_CLOCKS)
-        self.clocks += self.core.clocks - before
-        after = {port: getattr(io, port) for port in streams}
+        core, before = self.core, self.core.clocks
+        core.rest()
+        for port, data in offered.items():
+            core.offer(port, *[data] * bool(data))
+        for port, size in room.items():
+            core.expect(port, min(size, _SLICE_CLOCKS * _RECORD))
+        core.run(_SLICE_CLOCKS)
+        self.clocks += core.clocks - before
         return (
-            {port: after[port].done for port in sources},
-            {
-                port: (ctypes.string_at(sink, after[port].done), bool(after[port].packets_done))
-                for port, sink in sinks.items()
-            },
+            {port: core.moved(port) for port, data in offered.items() if data},
+            {port: (core.passed(port), bool(core.packets(port))) for port in room},
         )

@@ -34,6 +34,9 @@ class Front:
     bench: str | None = None
     #: The file that puts the kernel behind a C interface for the engine "sim", if that engine can drive it.
     native_model: str | None = None
+    #: The same for the engine "rtl", and patterns of the ports by which that knows a folder of Verilog.
+    rtl_model: str | None = None
+    ports: tuple[str, ...] = ()
     #: The class that counts its clocks. Without one, `synth` and sweeps give only its area and its routed clock.
     meter: str | None = "ascon_hls.explore.measure:Meter"
     #: The parameters that apply. All others must keep their defaults.
@@ -65,7 +68,9 @@ FRAMES = Front(
     top="ascon_core",
     source="kernels/frames/ascon_core.cpp",
     bench="kernels/frames/testbench.cpp",
-    native_model="host/model/native.cpp",
+    native_model="host/model/frames_native.cpp",
+    rtl_model="host/model/frames_verilated.cpp",
+    ports=("ap_clk", "s_axis_TDATA", "m_axis_TDATA"),
     parameters=("algorithms", "unroll", "partition", "interleave", "masking", "order", "leveled", "guards", "gadget"),
     streams=("s_axis", "m_axis"),
     movers=("ascon_mm2s", "ascon_s2mm"),
@@ -90,6 +95,8 @@ PACKET = Front(
     source="kernels/packet/ascon_packet.cpp",
     bench="kernels/packet/packet_testbench.cpp",
     native_model="host/model/packet_native.cpp",
+    rtl_model="host/model/packet_verilated.cpp",
+    ports=("ap_clk", "s_key_TDATA", "s_descriptor_TDATA", "m_result_TDATA"),
     parameters=("algorithms", "unroll", "interleave", "max_packet", "key_slots", "buffer_kib"),
     block_ram=True,
     meter="ascon_hls.explore.measure:PacketMeter",
@@ -115,6 +122,8 @@ MMIO = Front(
     source="kernels/mmio/ascon_mmio.cpp",
     bench="kernels/mmio/mmio_testbench.cpp",
     native_model="host/model/mmio_native.cpp",
+    rtl_model="host/model/mmio_verilated.cpp",
+    ports=("ap_clk", "ap_rst_n", "irq", "(?:s_apb_PSEL|s_axi_AWVALID)"),
     parameters=("algorithms", "bus", "datapath", "masking", "order", "guards"),
     presets={
         "mmio": {},

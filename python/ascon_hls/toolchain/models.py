@@ -1,4 +1,4 @@
-"""The native model of a configuration: a shared library with its front end's C interface from host/model/."""
+"""The native model of a configuration: a shared library with the C interface of host/model/model.h."""
 
 from __future__ import annotations
 

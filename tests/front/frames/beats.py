@@ -1,14 +1,13 @@
 """Raw beats, written from docs/cores/frames.md without the codec, and a core to send them to."""
 
-import ctypes
 import enum
 import functools
 import operator
 import random
 
+from ascon_hls._host import Model
 from ascon_hls.api.jobs import Decrypt, Encrypt, Hash
 from ascon_hls.config import VARIANTS, parse
-from ascon_hls.engines.model import Model
 from ascon_hls.rtl.verilate import rtl_model
 from ascon_hls.toolchain.models import native_model
 
@@ -90,12 +89,10 @@ class Core:
     def send(self, data):
         """The beats that come back, up to and with the first TLAST."""
         data = b"".join(data) if isinstance(data, list) else data
-        source, sink = ctypes.create_string_buffer(data, len(data)), ctypes.create_string_buffer(len(data) + 256)
-        io = self.model.io
-        io.input, io.input_size, io.input_done = ctypes.addressof(source), len(data), 0
-        io.output, io.output_capacity, io.output_done, io.output_ended = ctypes.addressof(sink), len(sink), 0, 0
+        self.model.offer("input", data)
+        self.model.expect("output", len(data) + 256)
         assert self.model.run(20_000 + 300 * len(data)), "the core is wedged"
-        return cut(sink.raw[: io.output_done], 16)[:-1]
+        return cut(self.model.passed("output"), 16)[:-1]
 
     def abort(self, after=(), sequence=0xBEEF):
         """Send `after`, which must not ask for TLAST, and then an abort."""

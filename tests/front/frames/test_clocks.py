@@ -70,7 +70,7 @@ def test_a_full_ring_takes_a_beat_in_every_clock():
         counts = []
         for size in (160, 320):
             before = device.cycles
-            device.run(8 * [sealed(size)])
+            device.run(8 * [sealed(size)], allow_repeated_nonces=True)
             counts.append(device.cycles - before)
     assert counts[1] - counts[0] == 8 * 10
 

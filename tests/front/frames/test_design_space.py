@@ -70,4 +70,4 @@ def test_masked_cores_give_the_official_vectors(config, engine, stride):
     cases = kat.read(SHARED / "vectors/sp800-232/ascon-aead128.txt").cases[::stride]
     jobs, results = zip(*(check for case in cases for check in case.checks), strict=True)
     with ascon_hls.open(engine, config) as device:
-        assert device.run(jobs) == list(results)
+        assert device.run(jobs, allow_repeated_nonces=True) == list(results)

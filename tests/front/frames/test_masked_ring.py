@@ -30,7 +30,7 @@ def test_two_blocks_take_16_clocks(config):
             counts = []
             for size in (160, 160, 320):
                 before = device.cycles
-                device.run(2 * [kind(ZERO, ZERO, b"", bytes(size))])
+                device.run(2 * [kind(ZERO, ZERO, b"", bytes(size))], allow_repeated_nonces=True)
                 counts.append(device.cycles - before)
             assert counts[2] - counts[1] == 16 * 10
 

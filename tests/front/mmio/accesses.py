@@ -2,9 +2,11 @@
 
 from array import array
 
-from ascon_hls.engines.mmio_model import WRITE
 from ascon_hls.spec import mmio
 from ascon_hls.spec.variants import NIST_VARIANTS
+
+#: Added to an address, for a write.
+WRITE = 0x80
 
 STOP, WIPE = (mmio.CONTROL[name].mask for name in ("STOP", "WIPE"))
 DECRYPT, FORGET_KEY = (mmio.START[name].mask for name in ("DECRYPT", "FORGET_KEY"))

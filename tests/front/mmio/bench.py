@@ -8,12 +8,11 @@ from array import array
 
 import cocotb
 from ascon_hls.config import parse
-from ascon_hls.engines.mmio_model import WRITE
 from ascon_hls.spec import mmio
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, with_timeout
 from cocotbext.axi import ApbBus, ApbMaster, AxiLiteBus, AxiLiteMaster, AxiResp
-from front.mmio.accesses import DECRYPT, SEED, flags_of, is_idle, read, words, write
+from front.mmio.accesses import DECRYPT, SEED, WRITE, flags_of, is_idle, read, words, write
 from support.sp800_232 import xor
 
 CONFIG = parse(os.environ["MMIO_CONFIG"])

@@ -1,11 +1,10 @@
 """What docs/cores/mmio.md promises, as cocotb tests on either bus. test_mmio_buses.py runs them."""
 
 import cocotb
-from ascon_hls.engines.mmio_model import WRITE
 from ascon_hls.spec import mmio
 from ascon_hls.spec.variants import NIST_VARIANTS
 from cocotb.triggers import ClockCycles, RisingEdge, with_timeout
-from front.mmio.accesses import CXOF, END, FORGET_KEY, HASH, STOP, WIPE, XOF, misuses, read, write
+from front.mmio.accesses import CXOF, END, FORGET_KEY, HASH, STOP, WIPE, WRITE, XOF, misuses, read, write
 from front.mmio.bench import CONFIG, PATIENCE, PERIOD, Bench
 from support import sp800_232
 

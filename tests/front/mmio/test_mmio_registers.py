@@ -1,16 +1,30 @@
 """Each misuse of the registers is refused with its flag, and the registers do what docs/cores/mmio.md says."""
 
 import re
+import struct
 from array import array
 from pathlib import Path
 
 import pytest
+from ascon_hls._host import Model
 from ascon_hls.config import parse
-from ascon_hls.engines.mmio_model import WRITE, MmioModel
 from ascon_hls.spec import mmio, mmio_texts
 from ascon_hls.spec.fronts import MMIO
 from ascon_hls.toolchain.models import native_model
-from front.mmio.accesses import DECRYPT, END, FORGET_KEY, SEED, STOP, flags_of, is_idle, misuses, read, words, write
+from front.mmio.accesses import (
+    DECRYPT,
+    END,
+    FORGET_KEY,
+    SEED,
+    STOP,
+    WRITE,
+    flags_of,
+    is_idle,
+    misuses,
+    read,
+    words,
+    write,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from support import pages
@@ -23,15 +37,20 @@ MANUAL = (Path(__file__).parents[3] / "docs/cores/mmio.md").read_text()
 
 class Core:
     def __init__(self, config=EVERYTHING, seeded=True):
-        self.model = MmioModel(native_model(config))
+        self.model = Model(native_model(config))
         self.masked = parse(config).shares > 1
         if seeded and parse(config).has_generator:
             self.do(SEED)
 
     def attempt(self, accesses):
         """The number of refusals, and the words."""
-        data = array("I", [value for _, value in accesses])
-        return self.model.transfer(bytes(address for address, _ in accesses), data), list(data)
+        access = struct.Struct("<IB??x")  # As in host/model/model.h.
+        self.model.offer("input", b"".join(access.pack(word, at & ~WRITE, at & WRITE, 0) for at, word in accesses))
+        self.model.expect("output", access.size * len(accesses))
+        assert not accesses or self.model.run(10_000_000)
+        answers = list(access.iter_unpack(self.model.passed("output")))
+        seen = [given if at & WRITE else word for (at, given), (word, *_) in zip(accesses, answers, strict=True)]
+        return sum(refused for *_, refused in answers), seen
 
     def do(self, accesses):
         refused, data = self.attempt(accesses)

@@ -26,7 +26,7 @@ struct Counters {
     unsigned live_runs;
     unsigned syncs_under_live_runs;
     unsigned frees_under_live_runs;
-    unsigned runs_in_wrong_bank;
+    unsigned runs_out_of_reach;
     // By mover.
     std::array<size_t, mover_count> bytes_asked;
     std::array<const uint8_t*, mover_count> latest_memory;  // As the host sees it.

@@ -34,10 +34,11 @@ void Fabric::start(Mover mover, ert_start_kernel_cmd* command) {
         run.idle_limit = register_at(command, 0x30);
     }
     const auto index = static_cast<unsigned>(mover);
-    const unsigned bank = core_.is_packet_engine() ? 1 : index;
+    const unsigned bank = core_.is_packet_core() ? 1 : index;
     for (const Place& place : run.places) {
         ++place.buffer->live_runs;
-        if (place.buffer->bank != bank) ++counters().runs_in_wrong_bank;
+        // XRT can put a single page above 4 GB, where a kernel's port may not reach.
+        if (place.buffer->bank != bank || place.buffer->host.size() <= 4096) ++counters().runs_out_of_reach;
     }
     for (auto fault = faults_.begin(); fault != faults_.end();) {
         const bool due = fault->mover == mover && fault->runs_before-- == 0;
@@ -79,8 +80,8 @@ void Fabric::idle(uint64_t clocks) {
 
 bool Fabric::clock_core() {
     if (switches().stall_core) return false;
-    ascon_packet_io io{lane(Mover::Keys).port(), lane(Mover::Descriptors).port(), lane(Mover::Mm2s).port(),
-                       lane(Mover::S2mm).port(), lane(Mover::Results).port()};
+    ascon_streams io{lane(Mover::Mm2s).port(), lane(Mover::S2mm).port(), lane(Mover::Keys).port(),
+                     lane(Mover::Descriptors).port(), lane(Mover::Results).port()};
     core_.run(io, quiet_clocks);
     const std::array moved{lane(Mover::Keys).note(io.keys), lane(Mover::Descriptors).note(io.descriptors),
                            lane(Mover::Mm2s).note(io.input), lane(Mover::S2mm).note(io.output),
@@ -89,7 +90,7 @@ bool Fabric::clock_core() {
 }
 
 void Fabric::damage(Lane& lane) const {
-    const bool engine = core_.is_packet_engine();
+    const bool engine = core_.is_packet_core();
     const size_t beat = beat_bytes(lane.mover);
     if (lane.ended && lane.mover == (engine ? Mover::Results : Mover::S2mm)) {
         uint8_t* const status = &lane.reply[lane.done - beat];
@@ -135,7 +136,7 @@ bool Fabric::Lane::begin_sending() {
     return true;
 }
 
-ascon_packet_stream Fabric::Lane::port() {
+ascon_stream Fabric::Lane::port() {
     if (sends(mover)) {
         if (packets.empty()) return {};
         return {packets.front().data(), packets.front().size(), done, 1, 0, nullptr};
@@ -145,7 +146,7 @@ ascon_packet_stream Fabric::Lane::port() {
 }
 
 // Returns whether a beat has moved.
-bool Fabric::Lane::note(const ascon_packet_stream& port) {
+bool Fabric::Lane::note(const ascon_stream& port) {
     if (std::exchange(done, port.done) == port.done) return false;
     if (!sends(mover)) {
         runs.front().idle_clocks = 0;

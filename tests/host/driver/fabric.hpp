@@ -52,8 +52,8 @@ private:
         bool ended = false;
 
         bool begin_sending();
-        ascon_packet_stream port();
-        bool note(const ascon_packet_stream& port);
+        ascon_stream port();
+        bool note(const ascon_stream& port);
         size_t room() const;
         bool is_due() const;
     };

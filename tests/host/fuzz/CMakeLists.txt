@@ -11,7 +11,7 @@ foreach(target kernel reply)
 endforeach()
 
 if(ASCON_HOST_FUZZERS)
-    foreach(preset all line-rate masked1)
+    foreach(preset all line-rate masked1 packet mmio)
         ascon_add_native_model(fuzzed-${preset} ${preset})
         set_target_properties(fuzzed-${preset} PROPERTIES OUTPUT_NAME ${preset})
     endforeach()

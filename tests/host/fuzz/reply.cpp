@@ -1,146 +1,180 @@
-// Fuzzes the codec's reply parser. A real core answers a batch that the input describes, and the input then
-// damages the replies. The parser must stay in bounds, refuse a damaged status and release no unverified
-// plaintext.
+// Fuzzes the driver and a protocol's parser. A real core answers a batch that the input describes, and the
+// input then damages the replies. The driver must stay in bounds, refuse a damaged status, leave no
+// unverified plaintext, and give right results afterwards.
 #include <algorithm>
 #include <cstring>
 #include <deque>
 
-#include "ascon/cipher/variants.hpp"
+#include "ascon/front/frames/wire.hpp"
+#include "driver/driver.hpp"
 #include "harness.hpp"
 
 namespace {
 
-// Every piece of memory has its exact size, so that ASan sees any access past it.
+// Every piece of memory has its exact size and an odd address, so that the sanitizers see any slip.
 class Jobs {
 public:
     Jobs(Choices& choices, const wire::Identity& core) {
         for (unsigned count = 1 + choices.byte() % 10; count != 0; --count) {
             unsigned code = choices.byte() % variant_count;
             while ((core.algorithms >> code & 1) == 0) code = (code + 1) % variant_count;
-            all.push_back(draw(choices, code));
+            all_.push_back(draw(choices, code));
         }
+        ok_.resize(all_.size());
     }
 
-    std::vector<codec::Job> all;
+    // All outputs and verdicts, or nothing if the driver has refused a reply.
+    Data run(host::Driver& driver) {
+        host::JobTable table;
+        table.count = all_.size();
+        table.list = all_.data();
+        table.ok = ok_.data();
+        table.repeats = host::allow_repeated_nonces;
+        bool refused = false;
+        try {
+            driver.run(table);
+        } catch (const host::DeviceError&) {
+            refused = true;
+        }
+        Data results = ok_;
+        for (size_t i = 0; i < all_.size(); ++i) {
+            const host::MutableBytes output = all_[i].output;
+            const bool blank = std::all_of(output.data, output.data + output.size, std::logical_not());
+            require(blank || (ok_[i] != 0 && !refused), "a job that has failed leaves no output");
+            results.insert(results.end(), output.data, output.data + output.size);
+        }
+        return refused ? Data() : results;
+    }
 
 private:
-    codec::MutableBytes memory(size_t size, uint8_t fill) { return view(memory_.emplace_back(size, fill)); }
+    host::MutableBytes memory(size_t size, uint8_t fill) {
+        return {memory_.emplace_back(size + 1, fill).data() + 1, size};
+    }
 
-    codec::Job draw(Choices& choices, unsigned code) {
+    host::JobView draw(Choices& choices, unsigned code) {
         const Variant chosen = variant(code);
-        codec::Job job;
+        host::JobView job;
         job.variant = code;
         job.key = memory(chosen.key_bytes, 1);
         job.message.bytes =
             memory(chosen.mode == Mode::ShortPrf ? choices.byte() % 17 : 3 * choices.byte(), 2);
         const uint8_t detail = choices.byte();
         if (chosen.mode == Mode::Aead) {
-            job.kind = (detail & 1) != 0 ? codec::Kind::Encrypt : codec::Kind::Decrypt;
-            job.nonce = memory(codec::nonce_bytes, 3);
+            job.kind = (detail & 1) != 0 ? host::Kind::Encrypt : host::Kind::Decrypt;
+            job.nonce = memory(host::nonce_bytes, 3);
             job.associated.bytes = memory(detail >> 2, 4);
         } else {
-            job.kind = chosen.key_bytes == 0 ? codec::Kind::Hash : codec::Kind::Mac;
+            job.kind = chosen.key_bytes == 0 ? host::Kind::Hash : host::Kind::Mac;
             const bool fixed = chosen.mode == Mode::Mac || chosen.mode == Mode::ShortPrf;
-            job.length = chosen.mode == Mode::Hash ? codec::digest_bytes : fixed ? 16 : 1 + 3 * detail;
+            job.length = chosen.mode == Mode::Hash ? host::digest_bytes : fixed ? 16 : 1 + 3 * detail;
         }
-        job.output = memory(codec::output_size(job), 0);
+        job.output = memory(host::output_size(job), 0);
         return job;
     }
 
     std::deque<Data> memory_;
+    std::vector<host::JobView> all_;
+    Data ok_;
 };
 
 struct Damage {
-    bool fatal = false;  // The parser has to refuse the reply.
+    Choices* choices = nullptr;  // Null while the replies are left as they are.
     bool any = false;
+    bool fatal = false;  // The driver has to refuse a reply.
 };
 
-bool is_status(const Data& reply, size_t beat) {
-    Beat status{};
-    std::memcpy(&status, &reply[beat * sizeof status], sizeof status);
-    Beat final{};
-    std::memcpy(&final, &reply[reply.size() - sizeof final], sizeof final);
-    return status.high == final.high && wire::decode_status(status).magic == wire::magic;
-}
+class Damaging final : public host::Transport {
+public:
+    explicit Damaging(Damage& damage) : damage_(damage) {}
 
-Damage damage(Data& reply, Choices& choices) {
-    const Data original = reply;
-    for (unsigned edits = choices.byte() % 4; edits != 0; --edits) {
-        const size_t beat = choices.byte();
-        const size_t from_end = (beat * sizeof(Beat) + choices.byte() % sizeof(Beat)) % reply.size();
-        reply[reply.size() - 1 - from_end] ^= choices.byte();
-    }
-    if (choices.byte() == 0xFF) reply.resize(choices.byte() * 4);
-    Damage done{reply.size() != original.size(), reply != original};
-    for (size_t at = 0; !done.fatal && at < reply.size(); ++at) {
-        // Only the core can tell Ok from BadTag.
-        const auto verdict = [&](const Data& bytes) {
-            const auto code = static_cast<wire::Code>(bytes[at]);
-            return at % sizeof(Beat) == 0 && (code == wire::Code::Ok || code == wire::Code::BadTag);
-        };
-        done.fatal = reply[at] != original[at] && is_status(original, at / sizeof(Beat)) &&
-                     !(verdict(reply) && verdict(original));
-    }
-    return done;
-}
+    std::string front() const override { return core_->front(); }
+    host::Seconds timeout() const override { return core_->timeout(); }
+    void reset() override { core_->reset(); }
+    void close() override { core_->close(); }
+    void submit(const host::Transfer& transfer) override { core_->submit(transfer_ = transfer); }
 
-// Returns which jobs ended well.
-std::vector<bool> run(const Jobs& jobs, Core& core, codec::Session& session, Choices& choices) {
-    Data request(codec::min_buffer_bytes + 16 * choices.byte());
-    Data reply(request.size());
-    codec::Batch batch(session, jobs.all.data(), jobs.all.size());
-    for (bool refused = false; !refused && !batch.packed();) {
-        Data answer = core.exchange(batch.pack(view(request), view(reply)).request);
-        const Damage done = damage(answer, choices);
-        std::copy_n(answer.begin(), std::min(answer.size(), reply.size()), reply.begin());
-        try {
-            batch.parse(answer.size());
-        } catch (const codec::ReplyError&) {
-            refused = true;
+    std::shared_ptr<host::Buffer> allocate(size_t size, host::Port /*port*/) override {
+        return std::make_shared<Exact>(size);
+    }
+
+    std::optional<size_t> wait(host::Seconds time) override {
+        const std::optional<size_t> size = core_->wait(time);
+        if (!size || damage_.choices == nullptr) return size;
+        Choices& choices = *damage_.choices;
+        edit(transfer_.results.size != 0 ? transfer_.results.bytes()
+                                         : host::MutableBytes{transfer_.output.data(), *size});
+        if (choices.byte() != 0xFF) return size;
+        damage_.any = damage_.fatal = true;
+        return *size ^ size_t{1} << choices.byte() % 64;
+    }
+
+private:
+    struct Exact final : host::Buffer {
+        explicit Exact(size_t size) : memory(size) {}
+        host::MutableBytes bytes() const override { return view(memory); }
+        mutable Data memory;
+    };
+
+    void edit(host::MutableBytes reply) {
+        Choices& choices = *damage_.choices;
+        const Data original(reply.data, reply.data + reply.size);
+        for (unsigned edits = choices.byte() % 4; edits != 0; --edits) {
+            const size_t beat = choices.byte();
+            reply.data[reply.size - 1 - (beat * 16 + choices.byte() % 16) % reply.size] ^= choices.byte();
         }
-        require(!refused || done.any, "a true reply is accepted");
-        require(refused || !done.fatal, "a damaged status is refused");
+        for (size_t at = 0; at < reply.size; ++at) {
+            if (reply.data[at] == original[at]) continue;
+            damage_.any = true;
+            damage_.fatal = damage_.fatal || is_checked(original, at);
+        }
     }
-    std::vector<bool> authentic(jobs.all.size());
-    for (size_t i = 0; i < authentic.size(); ++i) authentic[i] = batch.authentic(i);
-    return authentic;
-}
 
-// Raw bytes as the answer to identify. A session that accepts them must still be able to pack.
-void identify_from(const uint8_t* data, size_t size) {
-    codec::Session session;
-    Data request(4096);
-    session.pack_abort(view(request));
-    Data answer(data, data + std::min<size_t>(size, wire::beat_bytes));
-    if (answer.size() > 5) std::copy_n(&request[4], 2, &answer[4]);
-    try {
-        if (!session.accept_abort(view(answer))) session.accept_identify(view(answer));
-    } catch (const std::runtime_error&) {
-        return;
+    // Only the core can tell a right tag from a wrong one, so a verdict and its length are not.
+    bool is_checked(const Data& reply, size_t at) const {
+        if (front() == "packet") return at % 32 != 18 && at % 32 != 22 && at % 32 != 23;
+        if (front() != "frames") return false;
+        const uint8_t* const beat = &reply[at / 16 * 16];
+        const bool is_status =
+            std::memcmp(beat + 8, &reply[reply.size() - 8], 8) == 0 && std::memcmp(beat + 2, "AH", 2) == 0;
+        return is_status && at % 16 != 0;
     }
-    Choices choices(data + answer.size(), size - answer.size());
-    const Jobs jobs(choices, session.identity());
-    Data reply(request.size());
-    codec::Batch(session, jobs.all.data(), jobs.all.size()).pack(view(request), view(reply));
+
+    std::unique_ptr<host::Transport> core_ = host::model_transport(new_model());
+    host::Transfer transfer_;
+    Damage& damage_;
+};
+
+// The answers to its opening are damaged. A driver that accepts them must still be able to pack.
+void open_damaged(Choices choices) {
+    Damage damage{&choices};
+    try {
+        const auto driver = host::Driver::open(std::make_unique<Damaging>(damage), 4096);
+        damage.choices = nullptr;
+        Jobs(choices, driver->core().identity).run(*driver);
+    } catch (const host::Error&) {
+        require(damage.any, "a true core is accepted");
+    } catch (const host::JobError&) {
+        require(damage.any, "a true core takes the jobs");
+    }
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-    identify_from(data, size);
-
     Choices choices(data, size);
-    Core core;
-    codec::Session session;
-    core.abort_after({}, session);
-    const Jobs jobs(choices, session.identity());
-    const std::vector<bool> authentic = run(jobs, core, session, choices);
-    for (size_t i = 0; i < jobs.all.size(); ++i) {
-        const codec::MutableBytes output = jobs.all[i].output;
-        const bool blank =
-            std::all_of(output.data, output.data + output.size, [](uint8_t byte) { return byte == 0; });
-        require(jobs.all[i].kind != codec::Kind::Decrypt || authentic[i] || blank,
-                "no unverified plaintext is left");
-    }
+    if (choices.byte() % 8 == 0) open_damaged(choices);
+
+    Damage damage;
+    const auto driver = host::Driver::open(std::make_unique<Damaging>(damage), 512 + 16 * choices.byte());
+    Jobs jobs(choices, driver->core().identity);
+    const Data right = jobs.run(*driver);
+    require(!right.empty(), "a true reply is accepted");
+
+    damage.choices = &choices;
+    const Data found = jobs.run(*driver);
+    damage.choices = nullptr;
+    require(damage.any || found == right, "a true reply gives the same again");
+    require(!damage.fatal || found.empty(), "a damaged status is refused");
+    require(jobs.run(*driver) == right, "the next call is right");
     return 0;
 }

@@ -1,16 +1,35 @@
-// Bytes as a job takes them: a view of the caller's, or a copy of its own that is wiped after use.
+// Bytes as the calls take them, and what secrets need.
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <memory>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 
-#include "ascon/codec/bytes.hpp"
-
 namespace ascon::host {
+
+struct ByteView {
+    const uint8_t* data = nullptr;
+    size_t size = 0;
+};
+
+struct MutableBytes {
+    uint8_t* data = nullptr;
+    size_t size = 0;
+
+    operator ByteView() const { return {data, size}; }
+};
+
+// Zeroes memory in a way that the compiler cannot leave out.
+void wipe(MutableBytes bytes) noexcept;
+
+// Fills memory from the operating system's generator, or throws std::system_error.
+void fill_random(MutableBytes bytes);
+
 namespace detail {
 
 template <typename Range>
@@ -25,12 +44,12 @@ constexpr bool owns_bytes =
 class Secret {
 public:
     Secret() = default;
-    explicit Secret(codec::Bytes bytes);
+    explicit Secret(ByteView bytes);
     Secret(const Secret&) = default;
     Secret& operator=(const Secret&) = default;
-    ~Secret() { codec::wipe({bytes_.data(), bytes_.size()}); }
+    ~Secret() { wipe({bytes_.data(), bytes_.size()}); }
 
-    codec::Bytes view() const { return {size_ != 0 ? bytes_.data() : nullptr, size_}; }
+    ByteView view() const { return {size_ != 0 ? bytes_.data() : nullptr, size_}; }
 
 private:
     std::array<uint8_t, 32> bytes_{};
@@ -41,9 +60,9 @@ private:
 
 // A view of a vector, array, string or span, or of a pointer and a size. A temporary container is copied.
 // A bare string literal is refused, because its size would count the closing zero.
-struct Bytes : codec::Bytes {
+struct Bytes : ByteView {
     Bytes() = default;
-    Bytes(const void* start, size_t count) : codec::Bytes{static_cast<const uint8_t*>(start), count} {}
+    Bytes(const void* start, size_t count) : ByteView{static_cast<const uint8_t*>(start), count} {}
 
     template <typename Given, typename Range = std::remove_cv_t<std::remove_reference_t<Given>>,
               typename = std::enable_if_t<sizeof(*std::data(std::declval<const Range&>())) == 1 &&
@@ -52,7 +71,7 @@ struct Bytes : codec::Bytes {
         if constexpr (!std::is_lvalue_reference_v<Given> && detail::owns_bytes<Range>) *this = copy();
     }
 
-    // The same bytes in memory that lasts as long as the result, or any job that is made from it.
+    // The same bytes in memory that lasts as long as the result and its copies, and is then wiped.
     Bytes copy() const;
 
     // For `auto [data, size] = bytes`.

@@ -3,12 +3,12 @@
 
 #include <stdexcept>
 
-#include "ascon/codec/errors.hpp"
-
 namespace ascon::host {
 
 // A wrong length, an unknown variant or one that the core lacks. Nothing has been sent.
-using JobError = codec::JobError;
+struct JobError : std::invalid_argument {
+    using std::invalid_argument::invalid_argument;
+};
 
 struct Error : std::runtime_error {
     using std::runtime_error::runtime_error;
@@ -30,7 +30,9 @@ struct DeviceTimeout : DeviceError {
 
 // The ciphertext is not authentic. None of its plaintext is left.
 struct InvalidTag : Error {
-    InvalidTag() : Error("the tag does not match: the key, nonce or data is wrong, or has been changed") {}
+    using Error::Error;
+    InvalidTag()
+        : Error("authentication failed: the data is damaged, or was encrypted with other parameters") {}
 };
 
 }  // namespace ascon::host

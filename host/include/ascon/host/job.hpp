@@ -1,48 +1,73 @@
-// Jobs, the memory and streams that they refer to, and their results.
+// Jobs, their inputs and outputs, and their results.
 #pragma once
 
+#include <atomic>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
-#include "ascon/codec/job.hpp"
 #include "ascon/host/bytes.hpp"
 
 namespace ascon::host {
 
-// Input of any length. `size_t read(MutableBytes)` stores some bytes and returns their count, 0 at the end.
-using Source = codec::Source;
-using MutableBytes = codec::MutableBytes;
+constexpr size_t nonce_bytes = 16;
+constexpr size_t full_tag_bytes = 16;
+constexpr size_t digest_bytes = 32;
+
+enum class Kind : uint8_t { Encrypt, Decrypt, Hash, Mac };
+
+// The code of a name such as "Ascon-AEAD128", in any letter case, with or without "Ascon-". Both throw
+// JobError.
+uint8_t variant_code(std::string_view name);
+std::string_view variant_name(unsigned code);
+
+// Input of any length.
+class Source {
+public:
+    virtual ~Source() = default;
+    // Returns how many bytes it stored. It may store fewer than asked for; 0 means the end.
+    virtual size_t read(MutableBytes into) = 0;
+
+private:
+    friend class Reader;
+    bool has_given_ = false;  // To any job.
+};
 
 // Output of any length. Plaintext arrives before its tag is checked: keep it private until the job has ended.
-class Sink : private codec::Sink {
+class Sink {
 public:
+    virtual ~Sink() = default;
     virtual void write(Bytes piece) = 0;
     // The job has failed, so destroy all that was written.
     virtual void discard() noexcept = 0;
+};
+
+// A message or associated data: a copy of some bytes, bytes that are borrowed, or a stream.
+class Input {
+public:
+    Input() = default;
+    Input(Source& stream) : source_(&stream), spent_(std::make_shared<std::atomic<bool>>(false)) {}
+
+    template <typename Range, typename = std::enable_if_t<std::is_convertible_v<Range, Bytes>>>
+    Input(Range&& range) : bytes_(Bytes(std::forward<Range>(range)).copy()) {}
 
 private:
     friend class Job;
-    void write(codec::Bytes piece) final { write(Bytes(piece.data, piece.size)); }
+    friend class Submission;
+    friend Input borrow(Bytes bytes);
+
+    Bytes bytes_;
+    Source* source_ = nullptr;
+    std::shared_ptr<std::atomic<bool>> spent_;  // A job has been submitted with this stream.
 };
 
-// Bytes in memory, or a stream.
-struct Input : codec::Input {
-    Input() = default;
-    Input(Source& stream) : codec::Input{{}, &stream} {}
+// Spares a job its copy. The bytes must last, unchanged, until the result is there.
+Input borrow(Bytes bytes);
 
-    template <typename Range, typename = std::enable_if_t<std::is_convertible_v<Range, Bytes>>>
-    Input(Range&& range) : held_(std::forward<Range>(range)) {
-        bytes = held_;
-    }
+struct JobView;
 
-private:
-    Bytes held_;  // Keeps the copy of a temporary alive.
-};
-
-// A job copies its key, nonce, nonce mask and customization string, and any temporary container. It wipes the
-// copies when it ends. Other messages and associated data, streams and outputs must last until the result is
-// there.
+// A job copies all the bytes that it is given, and wipes the copies when it ends. Streams, and memory for the
+// output, must last until the result is there.
 class Job {
 public:
     static Job encrypt(Bytes key, Bytes nonce, Input associated_data, Input plaintext);
@@ -62,25 +87,33 @@ public:
     Job& into(Sink& sink);
 
     // A streamed message counts as empty.
-    uint64_t output_size() const { return codec::output_size(view()); }
+    uint64_t output_size() const;
 
 private:
     friend class Device;
     friend class Submission;
-    Job(codec::Kind kind, std::string_view variant, Input message);
+    Job(Kind kind, std::string_view variant, Input message);
 
     // Valid while this job lasts and stays in its place.
-    codec::Job view() const;
+    JobView view() const;
 
-    codec::Job job_;  // Without what the following members hold.
+    Kind kind_;
+    uint8_t variant_;
+    uint64_t length_ = full_tag_bytes;
     detail::Secret key_;
     detail::Secret nonce_;
     detail::Secret nonce_mask_;
     Input associated_;
     Input message_;
+    MutableBytes output_;
     Sink* sink_ = nullptr;
     bool has_memory_ = false;
 };
+
+// Whether two encryptions of one call may have the same key and nonce, which reveals their plaintext.
+enum class Repeats : bool { Refused, Allowed };
+// For test vectors.
+constexpr Repeats allow_repeated_nonces = Repeats::Allowed;
 
 class Result {
 public:

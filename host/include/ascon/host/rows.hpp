@@ -4,16 +4,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string_view>
 
-namespace ascon::codec::packet {
-class Buffer;
-}
+#include "ascon/host/job.hpp"
 
 namespace ascon::host {
 
-class Queue;
+class Buffer;
+class Driver;
 
 // A view of `count` rows of `size` bytes. They lie end to end, unless a `stride` from row to row is given.
+// With a stride of 0, all rows are the same.
 class Rows {
 public:
     Rows() = default;
@@ -36,8 +38,8 @@ private:
     size_t size_ = 0;
     size_t stride_ = 0;
     // Only for rows from Device::allocate.
-    std::shared_ptr<codec::packet::Buffer> buffer_;
-    std::weak_ptr<Queue> owner_;
+    std::shared_ptr<Buffer> buffer_;
+    std::weak_ptr<Driver> owner_;
     size_t headroom_ = 0;
 };
 
@@ -53,6 +55,31 @@ public:
 
     // `count` of the rows, from `first` on. Throws std::out_of_range.
     MutableRows slice(size_t first, size_t count) const;
+};
+
+// The settings of encrypt_many and decrypt_many. The name of a variant will do as one.
+class Cipher {
+public:
+    Cipher() = default;
+    template <typename Name, typename = std::enable_if_t<std::is_convertible_v<Name, std::string_view>>>
+    Cipher(const Name& variant) : variant_(variant_code(variant)) {}
+
+    Cipher& tag_length(uint64_t bytes);
+    Cipher& nonce_mask(const Bytes& second_key);
+    // For test vectors.
+    Cipher& allow_repeated_nonces();
+
+    bool names_variant() const { return variant_.has_value(); }
+    uint8_t variant() const { return variant_.value_or(variant_code("Ascon-AEAD128")); }
+    uint64_t tag_length() const { return tag_length_; }
+    ByteView nonce_mask() const { return nonce_mask_.view(); }
+    Repeats repeats() const { return repeats_; }
+
+private:
+    std::optional<uint8_t> variant_;
+    uint64_t tag_length_ = full_tag_bytes;
+    detail::Secret nonce_mask_;
+    Repeats repeats_ = Repeats::Refused;
 };
 
 }  // namespace ascon::host

@@ -46,7 +46,7 @@ def probe(task: Task) -> Environment:
         versions["verilator"] = verilate.verilator_version().split()[-1]
         versions |= {"ziglang": tools.package_version("ziglang")} if task.rtl == "open" else {}
     # An installed package has no codec sources: its version stands for them.
-    folders = ["host/model", "host/codec"] if sources.in_checkout() else ["host/model"]
+    folders = ["host/model", "host/protocol"] if sources.in_checkout() else ["host/model"]
     for target in map(targets.load, task.targets):
         versions |= target.versions(task)
         folders += target.sources

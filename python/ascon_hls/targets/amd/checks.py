@@ -11,8 +11,8 @@ from pathlib import Path
 import ascon_hls
 from ascon_hls import rtl
 from ascon_hls.api import known_answers
+from ascon_hls.api.stalls import Stalls
 from ascon_hls.config import Config
-from ascon_hls.engines.model import Stalls
 from ascon_hls.errors import Error
 from ascon_hls.rtl import registers
 from ascon_hls.targets.amd import bench

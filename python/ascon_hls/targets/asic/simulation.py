@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from ascon_hls.api import opening
 from ascon_hls.api.device import Device
-from ascon_hls.rtl.verilate import PORT_DRIVERS
+from ascon_hls.spec.fronts import FRONTS
 from ascon_hls.targets.asic.circuit import ONE, ZERO, Circuit
 from ascon_hls.targets.asic.functions import MAX_INPUTS
 from ascon_hls.toolchain import cache, models, sources, tools
@@ -47,11 +47,11 @@ class Chip(NamedTuple):
 
 
 def can_drive(front: str) -> bool:
-    return front in PORT_DRIVERS
+    return FRONTS[front].rtl_model is not None
 
 
 def driver_of(front: str) -> Path:
-    return sources.root() / "host" / "model" / PORT_DRIVERS[front].source
+    return sources.root() / str(FRONTS[front].rtl_model)
 
 
 def _vcore(circuit: Circuit) -> str:
@@ -102,5 +102,5 @@ def power_up(circuit: Circuit, front: str, seed: int) -> Iterator[Chip]:
     fields += [array.ctypes.data for array in (ports, values, changes)]
     netlist = (ctypes.c_size_t * len(fields))(*fields)
     ctypes.CDLL(str(library)).ascon_gates_next(netlist)
-    with opening.open_library("rtl", front, library) as device:
+    with Device("rtl", opening.model_driver(library)) as device:
         yield Chip(device, changes)
