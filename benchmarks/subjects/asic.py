@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from ascon_hls.config import parse
-from ascon_hls.errors import Error
 from ascon_hls.explore.report import hardware, published
 from ascon_hls.explore.report.document import Block, Picture, Section
 from ascon_hls.explore.report.study import Entry, Study
 from ascon_hls.explore.report.tables import Table
-from ascon_hls.explore.sweep import pools, results, runner, space
+from ascon_hls.explore.sweep import results
 from ascon_hls.targets.asic.target import STAGE
 from ascon_hls.targets.records import Task
+from ascon_hls.toolchain import sources
 
-from benchmarks import verdicts
+from benchmarks import docs, stored_points, verdicts
 from benchmarks.verdicts import Target
 
 #: The most kGE for each preset, and the published design of its kind if there is one.
@@ -45,8 +45,8 @@ def _tasks() -> Iterator[Task]:
 
 
 def run(options: argparse.Namespace) -> Study:
-    found = runner.run(space.Space([*_tasks()], []), options.build / "asic", pools.Local(None), retry_failed=True)
-    return Study(found.points, [])
+    stored = (options.docs or sources.root() / "docs") / docs.FOLDER / _FILE
+    return Study(stored_points.refresh([*_tasks()], stored, options.build / "asic", options), [])
 
 
 def _entry(study: Study, name: str, stage: str = STAGE) -> Entry | None:
@@ -85,9 +85,6 @@ def tables(study: Study) -> dict[str, Table]:
 
 
 def save(study: Study, folder: Path) -> None:
-    # Only errors and logs can hold a path or a host name, and only unfinished points have them.
-    if unfinished := [point.task.name for point in study.points if point.status != "ok"]:
-        raise Error(f"the docs need every ASIC point, and these are not measured: {', '.join(unfinished)}")
     results.write(folder / _FILE, results.Results(points=study.points))
 
 

@@ -8,21 +8,22 @@ from functools import partial
 from pathlib import Path
 
 from ascon_hls.config import parse
-from ascon_hls.errors import Error
 from ascon_hls.explore import measure
 from ascon_hls.explore.packet_ports import PacketPorts
 from ascon_hls.explore.report.document import Block, Section
 from ascon_hls.explore.report.tables import Cell, Table
-from ascon_hls.explore.sweep import pools, results, runner, space
+from ascon_hls.explore.sweep import results
 from ascon_hls.rtl.verilate import verilator_version
 from ascon_hls.targets import ecp5
 from ascon_hls.targets.records import Implementation, Record, Task
+from ascon_hls.toolchain import sources
 from ascon_hls.toolchain.models import native_model
+from pydantic import Field
 
-from benchmarks import packet_loads, verdicts
+from benchmarks import docs, packet_loads, stored_points, verdicts
 from benchmarks.verdicts import Target
 
-FILE_NAME = "packet.json"
+FILE_NAME, _POINTS_FILE = "packet.json", "packet-points.json"
 VARIANT = "Ascon-AEAD128"
 SINGLE, RING, JUMBO = "packet", "packet8", "packet8,max_packet=9216"
 SHORT, SHORT_WITH_HEADER, MIX, LONG, LONGEST = "64 B", "16 B header and 64 B", "7:4:1 mix", "2,048 B", "9,000 B"
@@ -37,7 +38,7 @@ _LOADS = {
     LONGEST: (0, [9000] * 1024),
 }
 _TYPICAL = (SHORT, SHORT_WITH_HEADER, MIX, LONG)
-_SEARCH_STEPS = 500
+_SEARCH_STEPS = {RING: 500, JUMBO: 100}
 # For each byte of `max_packet`: own clocks in a trial of the search, and in the count of the load that it found.
 _TRIAL_CLOCKS, _FINAL_CLOCKS = 15, 250
 
@@ -70,7 +71,8 @@ class Measured(Record):
     counts: dict[str, dict[str, Count]]
     #: What the load `WORST` is, by configuration.
     worst: dict[str, str]
-    points: list[results.Point]
+    #: In a file of their own, since each is kept for as long as its logic stays.
+    points: list[results.Point] = Field(default_factory=list, exclude=True)
 
     def built(self, preset: str, stage: str) -> Implementation | None:
         found = (made for point in self.points if point.task.config == preset for made in point.implementations)
@@ -94,7 +96,7 @@ def _search(config: str) -> packet_loads.Load:
     longest = parse(config).max_packet
     with PacketPorts(native_model(config), "sim") as ports:
         count = partial(ports.count, VARIANT)
-        return packet_loads.worst(count, longest, trial_clocks=_TRIAL_CLOCKS * longest, steps=_SEARCH_STEPS)
+        return packet_loads.worst(count, longest, trial_clocks=_TRIAL_CLOCKS * longest, steps=_SEARCH_STEPS[config])
 
 
 def count_clocks() -> Measured:
@@ -104,14 +106,14 @@ def count_clocks() -> Measured:
     for config, load in worst.items():
         counts[config][WORST] = _count(config, load.header, load.payloads(_FINAL_CLOCKS * parse(config).max_packet))
     names = {config: str(load) for config, load in worst.items()}
-    return Measured(simulator=verilator_version(), counts=counts, worst=names, points=[])
+    return Measured(simulator=verilator_version(), counts=counts, worst=names)
 
 
 def run(options: argparse.Namespace) -> Measured:
     tasks = [Task(config=SINGLE, target=("ultrascale",)), Task(config=RING, target=("ultrascale", "ecp5"))]
+    file = (options.docs or sources.root() / "docs") / docs.FOLDER / _POINTS_FILE
     measured = count_clocks()
-    found = runner.run(space.Space(tasks, []), options.build / "packet", pools.Local(None), retry_failed=True)
-    measured.points = found.points
+    measured.points = stored_points.refresh(tasks, file, options.build / "packet", options)
     return measured
 
 
@@ -171,14 +173,14 @@ def tables(measured: Measured) -> dict[str, Table]:
 
 
 def save(measured: Measured, folder: Path) -> None:
-    # Only errors and logs can hold a path or a host name, and only unfinished points have them.
-    if unfinished := [point.task.name for point in measured.points if point.status != "ok"]:
-        raise Error(f"the docs need every packet core, and these are not measured: {', '.join(unfinished)}")
+    results.write(folder / _POINTS_FILE, results.Results(points=measured.points))
     results.write(folder / FILE_NAME, measured.model_dump_json(indent=1, exclude_none=True) + "\n")
 
 
-def _stored(folder: Path) -> Measured:
-    return Measured.model_validate_json((folder / FILE_NAME).read_text())
+def stored(folder: Path) -> Measured:
+    measured = Measured.model_validate_json((folder / FILE_NAME).read_text())
+    measured.points = results.load(folder / _POINTS_FILE).points
+    return measured
 
 
 def _areas(measured: Measured) -> Iterator[str]:
@@ -196,7 +198,7 @@ def _areas(measured: Measured) -> Iterator[str]:
 
 
 def sections(folder: Path) -> list[Section]:
-    measured = _stored(folder)
+    measured = stored(folder)
     found = " ".join(f"For {config} it repeats {load}." for config, load in measured.worst.items())
     blocks: list[Block] = [
         " ".join(_areas(measured)),
@@ -209,7 +211,7 @@ def sections(folder: Path) -> list[Section]:
 
 
 def readme(folder: Path) -> str:
-    measured = _stored(folder)
+    measured = stored(folder)
     counts, mapped = measured.counts[RING], measured.built(RING, "synthesis")
     area = (
         f"\nWith its buffers and keys it needs {mapped.luts:,} LUTs and {mapped.brams:g} block RAMs." if mapped else ""

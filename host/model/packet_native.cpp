@@ -27,14 +27,14 @@ public:
         if (reset) next.control = packet::Control{};
 
         packet::Fetched& fetched = next.data.fetched;
-        packet::carry_out(ram.keys, keys_, fetched.keys);
-        packet::carry_out(ram.job_keys, job_keys_, fetched.job_keys);
-        packet::carry_out(ram.labels, labels_, fetched.labels);
-        packet::carry_out(ram.tasks, tasks_, fetched.tasks);
-        packet::carry_out(ram.deliveries, deliveries_, fetched.deliveries);
-        packet::carry_out(ram.marks, marks_, fetched.marks);
-        packet::carry_out(ram.inbox, inbox_, fetched.inbox);
-        packet::carry_out(ram.outbox, outbox_, fetched.outbox);
+        ascon::carry_out(ram.keys, keys_, fetched.keys);
+        ascon::carry_out(ram.job_keys, job_keys_, fetched.job_keys);
+        ascon::carry_out(ram.labels, labels_, fetched.labels);
+        ascon::carry_out(ram.tasks, tasks_, fetched.tasks);
+        ascon::carry_out(ram.deliveries, deliveries_, fetched.deliveries);
+        ascon::carry_out(ram.marks, marks_, fetched.marks);
+        ascon::carry_out(ram.inbox, inbox_, fetched.inbox);
+        ascon::carry_out(ram.outbox, outbox_, fetched.outbox);
     }
 
 private:

@@ -129,12 +129,12 @@ extern "C" void ascon_packet(ap_uint<256> s_key_TDATA, bool s_key_TVALID, bool& 
     control = next.control;
     data = next.data;
 
-    packet::carry_out(ram.keys, keys, data.fetched.keys);
-    packet::carry_out(ram.job_keys, job_keys, data.fetched.job_keys);
-    packet::carry_out(ram.labels, labels, data.fetched.labels);
-    packet::carry_out(ram.tasks, tasks, data.fetched.tasks);
-    packet::carry_out(ram.deliveries, deliveries, data.fetched.deliveries);
-    packet::carry_out(ram.marks, marks, data.fetched.marks);
-    packet::carry_out(ram.inbox, inbox, data.fetched.inbox);
-    packet::carry_out(ram.outbox, outbox, data.fetched.outbox);
+    ascon::carry_out(ram.keys, keys, data.fetched.keys);
+    ascon::carry_out(ram.job_keys, job_keys, data.fetched.job_keys);
+    ascon::carry_out(ram.labels, labels, data.fetched.labels);
+    ascon::carry_out(ram.tasks, tasks, data.fetched.tasks);
+    ascon::carry_out(ram.deliveries, deliveries, data.fetched.deliveries);
+    ascon::carry_out(ram.marks, marks, data.fetched.marks);
+    ascon::carry_out(ram.inbox, inbox, data.fetched.inbox);
+    ascon::carry_out(ram.outbox, outbox, data.fetched.outbox);
 }

@@ -17,7 +17,7 @@ AEAD = "Ascon-AEAD128"
 
 @pytest.fixture
 def stored():
-    return packet.Measured.model_validate_json((ROOT / "docs/results" / packet.FILE_NAME).read_text())
+    return packet.stored(ROOT / "docs/results")
 
 
 @pytest.mark.parametrize("preset", [packet.SINGLE, packet.RING])

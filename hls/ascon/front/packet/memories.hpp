@@ -2,6 +2,7 @@
 // clock.
 #pragma once
 
+#include "../common/ram.hpp"
 #include "sizes.hpp"
 
 namespace ascon {
@@ -53,24 +54,6 @@ struct Mark {
     bool mismatch;
 };
 
-template <typename T>
-struct Write {
-    bool enable;
-    uint16_t at;
-    T value;
-};
-
-struct Read {
-    bool enable;
-    uint16_t at;
-};
-
-template <typename T>
-struct Access {
-    Read read;
-    Write<T> write;
-};
-
 // One member for each RAM. No word that is read in the clock of its own write is ever used.
 template <template <typename> class Each>
 struct Memories {
@@ -84,17 +67,8 @@ struct Memories {
     Each<Block> outbox;
 };
 
-template <typename T>
-using Itself = T;
-
 using Accesses = Memories<Access>;
 using Fetched = Memories<Itself>;  // What the latest read of each gave.
-
-template <typename T, unsigned Rows>
-void carry_out(const Access<T>& access, T (&ram)[Rows], T& fetched) {
-    if (access.read.enable) fetched = ram[access.read.at % Rows];
-    if (access.write.enable) ram[access.write.at % Rows] = access.write.value;
-}
 
 }  // namespace packet
 }  // namespace ascon

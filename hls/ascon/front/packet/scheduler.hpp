@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../../mode/block/held_key.hpp"
-#include "delay.hpp"
+#include "../common/delay.hpp"
 #include "memories.hpp"
 
 namespace ascon {

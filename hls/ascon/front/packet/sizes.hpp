@@ -3,6 +3,7 @@
 
 #include "../../build.hpp"
 #include "../../cipher/block.hpp"
+#include "../common/ram.hpp"
 #include "format.hpp"
 
 namespace ascon {
@@ -14,8 +15,6 @@ static_assert(is_selected(0) && config::algorithms < 16,
               "the packet engine has Ascon-AEAD128, and of the other variants only those of SP 800-232");
 static_assert(config::max_packet >= 32 && config::max_packet <= 16000, "max_packet is from 32 to 16,000");
 static_assert(config::key_slots >= 1 && config::key_slots <= 256, "key_slots is from 1 to 256");
-
-constexpr unsigned power_of_two_from(unsigned least) { return covering(least - 1) + 1; }
 
 constexpr unsigned tag_bytes = 16;
 constexpr unsigned hash256_bytes = 32;
