@@ -47,7 +47,7 @@ def test_the_hashes_run_on_the_same_datapaths(config):
         ("mmio-serial,masking=dom", "masked forms"),
         ("mmio-masked1,order=2", "masked forms"),
         (f"{MASKED},guards", "guards needs masking=dom"),
-        (f"{MASKED},order=2", "order 1 only"),
+        (f"{MASKED},order=2", "masked forms"),
         (f"{MASKED},algorithms=nist", "masking covers"),
         ("compact,datapath=alu", "has no parameter datapath"),
     ],
