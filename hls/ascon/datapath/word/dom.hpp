@@ -79,6 +79,10 @@ struct WordDom {
     }
 
 private:
+    // A word's masks lie on wires that also serve a round. A bit of the state must not read such a wire
+    // beside the cross term that it masks, and the linear layer reaches 0, 19 and 28 columns along row 0.
+    static constexpr unsigned word_masks_at = config::guards ? 0 : 11;
+
     // What happens in this clock.
     struct Work {
         bool begins;      // The command, or a step of it.
@@ -96,12 +100,13 @@ private:
         const bool folds = c.conclude && control.step != WordComparator::folding_steps;
         const bool multiplies = c.round || c.compare || folds;
         const bool exchanges = !c.round && !c.compare && !c.conclude && !c.reseeds;
-        // Fresh masks in every round make up for a rate that is shared badly. Guards do not.
-        const bool in_rate = c.word < 4 && !c.add_key;
+        // A ciphertext leaves the rate shared badly. Fresh masks in every round make up for that, but guards
+        // do not.
+        const bool absorbs = c.add_data && c.word < 4;
         // A wipe passes this word when the state is zero, and its cross terms are masks alone.
         const bool flushes = c.clear && c.word == state_halves + 1;
         Work work{};
-        work.refreshes = exchanges && !c.clear && (config::guards || !in_rate);
+        work.refreshes = exchanges && !c.clear && (config::guards || !absorbs);
         const bool draws = work.refreshes || c.compare || folds || (!config::guards && (c.round || flushes));
         const bool has_masks = Source::full(control.generator) && !control.generator.warming;
         work.begins = offered && control.phase == Phase::First && (has_masks || !(draws || c.reseeds));
@@ -134,7 +139,7 @@ private:
                            const Work& work, Data& next) {
         const State& state = data.state.share[s];
         const WordOperands operands = word_operands(command);
-        const uint32_t random = static_cast<uint32_t>(data.generator.random.word[0]);
+        const uint32_t random = data.generator.random.get(word_masks_at, 32);
         const uint32_t word = word_of(state, command);
         const uint32_t brought = s == 0 ? operands.addend : 0;
         // The key's second share is added to its first. It gets new shares whenever it turns.

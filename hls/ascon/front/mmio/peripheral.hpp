@@ -68,7 +68,7 @@ inline uint32_t misuse(const Control& c, const Access& a, const words::Request& 
 // The error flag for a value that is written to one of the registers with fields, or zero.
 inline uint32_t bad_setting(const Control& c, const Access& a) {
     if (has_bad_value(a)) return status_bad_value;
-    if (ends_seed(c, a) && Trivium::is_zero_seed(c.seeding.with_last(a.data))) return status_bad_value;
+    if (ends_seed(c, a) && c.seeding.is_zero_with(a.data)) return status_bad_value;
     const bool needs_key = is_at(a, at::start) && is_aead(selected_variant(opening_of(a).variant));
     return needs_key && !c.job.has_key ? status_no_key : 0;
 }
@@ -134,8 +134,9 @@ inline void step(const Control& c, const Data& data, const Access& a, uint8_t fr
     const bool answers = has_command ? ready && done : accepts && (ready || !(starts || stops));
     next.reply = refuses ? Reply::Refused : answers || ignores ? reply_to(a, request) : Reply::None;
 
-    if (accepts && answers && is_seed(a)) next.seeding = c.seeding.after(a.data);
-    if (has_generator && stops) next.seeding = c.seeding.abandoned();
+    if (pending && is_seed(a) && misused == 0 && (!has_command || (ready && done)))
+        next.seeding = c.seeding.after(a.data);
+    if (has_generator && stops) next.seeding.words = 0;
     if (has_fresh_port) stop_if_stuck(c, fresh, next);
 }
 

@@ -18,13 +18,12 @@ struct Seeding {
 
     bool awaits_last_word() const { return words == 2; }
     Block with_last(uint32_t word) const { return {{first_words, word}}; }
+    bool is_zero_with(uint32_t word) const { return Trivium::is_zero_seed(with_last(word)); }
 
     Seeding after(uint32_t word) const {
-        if (awaits_last_word()) return {0, 0, true};
+        if (awaits_last_word()) return {0, 0, done || !is_zero_with(word)};
         return {first_words >> 32 | uint64_t{word} << 32, static_cast<uint8_t>((words + 1) & 3), done};
     }
-
-    Seeding abandoned() const { return {0, 0, done}; }
 };
 
 // A repetition test of the port `fresh`. It reads nothing else, so the leakage check can set it apart.

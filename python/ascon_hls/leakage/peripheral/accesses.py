@@ -11,10 +11,11 @@ from ascon_hls.config import Config
 from ascon_hls.leakage import netlist, reference
 from ascon_hls.leakage.peripheral import ports
 from ascon_hls.leakage.reference import Bytes
-from ascon_hls.leakage.stimulus import LANES, Beat, Job, Reason, Role, Scenario, Sliced, Wires, to_sliced
+from ascon_hls.leakage.stimulus import IGNORED_DATA, LANES, Beat, Job, Reason, Role, Scenario, Sliced, Wires, to_sliced
 from ascon_hls.spec import mmio, variants
 
 _WORD, _BLOCK = 4, 16
+_REFUSAL = np.eye(1, _WORD + 1, ports.REFUSED // 8, np.uint8)
 _WRITTEN_SHARES = [Role.MASKED, Role.MASK]
 
 
@@ -23,8 +24,9 @@ def _constant(value: int, size: int = ports.WORD_BITS) -> Wires:
 
 
 def _access(offset: int, data: Wires | None = None, shown: Bytes | None = None) -> Beat:
-    """A write of `data`, or else a read that gives `shown`."""
+    """A write of `data`, or else a read that gives `shown`. The data wires that do not count carry anything."""
     wires, answer = np.zeros(netlist.DATA_BITS, np.int64), np.zeros((LANES, _BLOCK), np.uint8)
+    wires[ports.DATA] = IGNORED_DATA[ports.DATA]
     wires[ports.READ if data is None else ports.WRITE] = 1
     for address in ports.ADDRESSES:
         wires[address] = _constant(offset, mmio.ADDRESS_BITS)
@@ -45,16 +47,21 @@ def _phase(register: mmio.Register, last: mmio.Register, bits: Wires) -> list[Be
 
 
 class Accesses(Scenario):
-    """A beat is one access, until `spread` makes it one clock."""
+    """A beat is one access, unless `spread` makes it one clock."""
 
     def __init__(self, name: str, config: Config) -> None:
         super().__init__(name, config)
-        self.is_spread = False
+        self.lacks_fresh_bits = not config.has_generator
         self._key = np.zeros((0, 0), np.int64)
         self._first_fresh = 0
 
     def identify(self) -> None:
         self.beats.append(_access(mmio.ID.offset))
+
+    def seed(self) -> None:
+        if self.config.has_generator:
+            words = np.split(self._seed(), [ports.WORD_BITS, 2 * ports.WORD_BITS])
+            self.beats += [_access(mmio.SEED.offset, word) for word in words]
 
     def read_interrupts(self) -> None:
         """An access that never waits, and gives zero."""
@@ -68,7 +75,12 @@ class Accesses(Scenario):
 
     def refuse(self, register: mmio.Register) -> None:
         """A read that the core has to refuse."""
-        self.beats.append(_access(register.offset, shown=np.eye(1, _WORD + 1, ports.REFUSED // 8, np.uint8)))
+        self.beats.append(_access(register.offset, shown=_REFUSAL))
+
+    def refuse_key(self) -> None:
+        """Both shares of a key, which the core has to refuse."""
+        for word in self._secret(b"").T.reshape(-1, ports.WORD_BITS):
+            self.beats.append(_access(mmio.KEY.offset, word, shown=_REFUSAL))
 
     def load_key(self, known: bytes = b"") -> None:
         self._key = self._secret(known)
@@ -119,11 +131,16 @@ class Accesses(Scenario):
         fresh = self._variables([Role.MASK] * ports.FRESH_BITS, len(clocks))
         for beat, bits in zip(clocks, fresh, strict=True):
             beat.wires[ports.FRESH], beat.wires[ports.ONE_CLOCK] = bits, 1
-        self.beats, self.gaps, self.is_spread = clocks, (0,), True
+        self.beats, self.gaps, self.lacks_fresh_bits = clocks, (0,), False
+
+    def wires(self) -> Wires:
+        wires = super().wires()
+        wires[-1, ports.ONE_CLOCK - netlist.DATA_BITS] = 0  # That is no wire of the bus.
+        return wires
 
     def draw(self, random: np.random.Generator, fixed_lanes: int, masks: bool = True) -> Sliced:
         values = super().draw(random, fixed_lanes, masks)
-        if not masks:
+        if not masks and self._first_fresh:
             values[self._first_fresh :] = 0
         return values
 

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from ascon_hls.config import Config
 from ascon_hls.leakage import netlist
 from ascon_hls.leakage.verdict import Refusal
 from ascon_hls.spec import mmio
@@ -60,7 +61,6 @@ class _Adapter:
         }
         self.ports |= {name: self.claim(name) for name in ("ap_clk", "ap_rst_n")}
         self.beat, (self.valid,) = self.ports["s_axis_TDATA"], self.ports["s_axis_TVALID"]
-        self.beat[FRESH] = self.claim("fresh", FRESH_BITS)
 
     def claim(self, name: str, size: int = 1) -> list[Bit]:
         bits: list[Bit] = self._unclaimed.pop(name, [])
@@ -117,13 +117,38 @@ def _axi_lite(a: _Adapter) -> None:
     a.finish(taken, a.gate(lambda w, r: w | r, written, read), answer, codes + a.claim("s_axi_WREADY"))
 
 
-def read(path: Path, top: str, bus: str) -> netlist.Netlist:
+def _without_fresh_test(design: netlist.Netlist) -> netlist.Netlist:
+    """Holds the test of `fresh` at zero, so that it never trips. No check can follow control that hangs on masks.
+
+    The test is whatever depends on that port and the reset alone. The rest may read only one register of it.
+    """
+    ports = set(range(netlist.VALID, netlist.FIRST_REGISTER)) - set(range(netlist.DATA, netlist.FIRST_REGISTER)[FRESH])
+    test = set(design.registers)
+    while True:
+        foreign = [net in ports or (net in design.registers and net not in test) for net in range(len(design.names))]
+        for gate in design.gates:
+            foreign.append(any(foreign[net] for net in gate.inputs))
+        if not (others := {register for register in test if foreign[design.next[register - netlist.FIRST_REGISTER]]}):
+            break
+        test -= others
+    alarms = test & frozenset().union(*(cone for net, cone in design.cones.items() if net not in test))
+    if len(alarms) > 1:
+        raise Refusal(f"more than one alarm depends on the port fresh alone: {design.listed(alarms)}")
+    inputs = zip(design.registers, design.next, strict=True)
+    return dataclasses.replace(design, next=[netlist.ZERO if register in test else net for register, net in inputs])
+
+
+def read(path: Path, top: str, config: Config) -> netlist.Netlist:
     """As `netlist.read`. Ports keep their own names in messages."""
     adapter = _Adapter(synth.module(path, top))
-    (_apb if bus == "apb" else _axi_lite)(adapter)
+    if not config.has_generator:
+        adapter.beat[FRESH] = adapter.claim("fresh", FRESH_BITS)
+    (_apb if config.bus == "apb" else _axi_lite)(adapter)
     text = json.dumps({"modules": {top: adapter.module}})
     folder = cache.entry("peripheral", [text], lambda folder: (folder / "netlist.json").write_text(text))
     dressed = netlist.read(folder / "netlist.json", top)
+    if not config.has_generator:
+        dressed = _without_fresh_test(dressed)
     dressed.names[netlist.DATA : netlist.FIRST_REGISTER] = [
         adapter.names.get(bit, "the master") for bit in adapter.beat
     ]
