@@ -38,6 +38,7 @@ def find(netlist: Netlist, varies: Sequence[int]) -> list[Part]:
     seeded = {register for register in netlist.registers if varies[register] == 0b10}
     reads = {register: cone & seeded - {register} for register, cone in netlist.cones.items()}
     state = _on_loops(seeded, reads)
+    state = _on_loops({register for register in state if _spreads(register, state, reads)}, reads)
     if len(state) < _LEAST_STATE:
         raise Refusal(
             f"cannot find the random generator: no feedback loop of at least {_LEAST_STATE} registers "
@@ -70,6 +71,15 @@ def _on_loops(registers: set[int], reads: dict[int, frozenset[int]]) -> set[int]
         if kept == registers:
             return kept
         registers = kept
+
+
+def _spreads(register: int, loops: set[int], reads: dict[int, frozenset[int]]) -> bool:
+    """Whether it reaches a generator's worth of registers. A share that is made of masks alone can turn in a ring."""
+    found = latest = {register}
+    while latest and len(found) < _LEAST_STATE:
+        latest = {other for other in loops - found if not reads[other].isdisjoint(latest)}
+        found = found | latest
+    return len(found) >= _LEAST_STATE
 
 
 def _downstream(sources: Collection[int], among: set[int], reads: dict[int, frozenset[int]]) -> set[int]:
