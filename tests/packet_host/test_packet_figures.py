@@ -6,6 +6,7 @@ from ascon_hls.config import parse
 from ascon_hls.explore import measure
 from ascon_hls.explore.packet_ports import PacketPorts
 from ascon_hls.explore.report import build
+from ascon_hls.targets.records import Implementation
 from ascon_hls.toolchain.models import native_model
 from support import ROOT
 
@@ -38,12 +39,12 @@ def test_each_target_can_be_missed(stored):
     def missed():
         return {(target.subject, target.figure) for target in packet.targets(stored) if target.missed}
 
-    assert missed() == set()
-    stored.built("packet8", "synthesis").brams = 24.5
+    stored.points[1].implementations = []
+    assert missed() == {("packet8", figure) for figure in ("LUTs", "block RAMs of 36 Kbit", "MHz on an ECP5")}
+    made = Implementation(stage="synthesis", tool="a tool", part="a part", luts=7900, brams=24.5, mhz=140)
+    stored.points[1].implementations = [made, made.model_copy(update={"stage": "routed"})]
     stored.counts["packet8"][packet.WORST].clocks *= 2
     assert missed() == {("packet8", "block RAMs of 36 Kbit"), ("packet8", "worst load, over its own clocks")}
-    stored.points = []
-    assert ("packet8", "MHz on an ECP5") in missed()
 
 
 @pytest.mark.parametrize(
