@@ -211,7 +211,7 @@ def test_a_point_keeps_relative_paths_and_imports_nothing_from_them(vivado, run_
     assert list((tmp_path / "cache").glob("vivado-*"))
 
 
-@pytest.mark.parametrize("name", ["results.csv", ".ascon-hls.lock", "logs/compact.log"])
+@pytest.mark.parametrize("name", ["results.csv", ".lock", "logs/compact.log"])
 def test_a_sweep_does_not_write_over_its_space(run_sweep, tmp_path, name):
     (tmp_path / "out" / "logs").mkdir(parents=True)
     (tmp_path / "out" / name).symlink_to(tmp_path / "space.toml")

@@ -49,6 +49,7 @@ def test_the_list_cannot_reach_outside_its_folder(tmp_path):
     [
         ("report stored --no-software -o out", "report.md"),
         ("sweep space.toml -o out", "results.csv"),
+        ("sweep space.toml -o out", ".lock"),
         ("leakage --config masked1 -o out", "tvla.png"),
         ("leakage --config masked1 -o elsewhere --export out", "netlist.v"),
     ],
@@ -61,4 +62,4 @@ def test_a_command_leaves_a_users_file_alone(tmp_path, monkeypatch, capsys, word
     (tmp_path / "out" / name).write_text("mine")
     assert main(words.split()) == 1
     assert f"{name} is not from an earlier run" in capsys.readouterr().err
-    assert contents(tmp_path / "out") == {name: "mine"}
+    assert (tmp_path / "out" / name).read_text() == "mine" and contents(tmp_path / "out").keys() <= {name}

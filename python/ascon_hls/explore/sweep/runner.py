@@ -24,7 +24,7 @@ def run(space: Space, folder: Path, pool: Pool, *, retry_failed: bool = False) -
     """Sweep a space into `folder`. Its results.json is complete at every moment, with unfinished points pending."""
     names = [task.name for task in space.tasks]
     inputs = [*filter(None, [space.file]), *{Path(name) for task in space.tasks for name in task.files.values()}]
-    own = (".ascon-hls.lock", results.FILE_NAME, "results.csv", "logs/*.log", "points/*.json", "builds/*/*/*")
+    own = (".lock", results.FILE_NAME, "results.csv", "logs/*.log", "points/*.json", "builds/*/*/*")
     results.refuse_overwriting((path for kind in own for path in folder.glob(kind)), inputs)
     expected = dict(zip(names, pool.environments(space.tasks), strict=True))
     with _claim(folder) as outputs:
@@ -68,12 +68,14 @@ def _claim(folder: Path) -> Iterator[Outputs]:
             results.load(folder)
         except results.ResultsError as error:
             raise Error(f"{error}; remove it, or choose another folder") from None
+    outputs = Outputs(folder, "sweep")
+    if (folder / ".lock").is_file() and (folder / ".lock").stat().st_size:
+        outputs.check(".lock")  # Ours is empty, and locking would empty a user's.
     try:
-        claim = FileLock(folder / ".ascon-hls.lock").acquire(timeout=0)
+        claim = FileLock(folder / ".lock").acquire(timeout=0)
     except Timeout:
         raise Error(f"another sweep is running in {folder}") from None
     with claim:
-        outputs = Outputs(folder, "sweep")
         if (folder / results.FILE_NAME).exists() and not outputs.list.exists():
             # Stored results that came without their list.
             names = (point.task.name for point in results.load(folder).points)
