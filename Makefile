@@ -24,10 +24,10 @@ help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
 
 DEMO := $(BUILD)/demo
-demo: venv ## Encrypt a file natively, decrypt it on the RTL, and hash both
+demo: venv ## Make a key, encrypt a file natively, decrypt it on the RTL, and hash both
 	@$(INSTALL_PACKAGES) verilator
 	mkdir -p $(DEMO)
-	head -c 16 /dev/urandom > $(DEMO)/key
+	test -e $(DEMO)/key || $(VENV)/bin/ascon-hls keygen -o $(DEMO)/key
 	$(VENV)/bin/ascon-hls encrypt --key-file $(DEMO)/key README.md -o $(DEMO)/README.sealed
 	$(VENV)/bin/ascon-hls decrypt --key-file $(DEMO)/key --engine rtl $(DEMO)/README.sealed -o $(DEMO)/README.md
 	$(VENV)/bin/ascon-hls hash README.md $(DEMO)/README.md

@@ -6,6 +6,7 @@ BENCHMARK = PYTHONPATH=tests $(PYTHON) -m benchmarks --build $(BUILD) --subjects
 
 # What has to be built before a subject is measured.
 NEEDS_host := host bench-codec
+NEEDS_files := host
 NEEDS_arrays := bench-packets
 NEEDS_processors := bearssl-packages
 

@@ -4,7 +4,7 @@ HOST_CONFIGURE := cmake -S host -G Ninja --log-level=WARNING
 FUZZ_SECONDS ?= 60
 FUZZ_FLAGS := -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 FUZZ_RUNS := $(foreach target,kernel reply,$(foreach preset,all line-rate masked1,fuzz/$(target)/$(preset))) \
-	fuzz/reply/packet fuzz/reply/mmio
+	fuzz/reply/packet fuzz/reply/mmio fuzz/sealed/all
 
 .PHONY: host host-aarch64 bench-codec bench-packets fuzz fuzzers $(FUZZ_RUNS) lint-host
 
@@ -31,7 +31,7 @@ bench-packets: ## Time the C++ array call on packet8, less its model, into build
 	mkdir -p $(BUILD)/bench
 	$(HOST_BUILD)/release/bench/bench-packets > $(BUILD)/bench/packets.json
 
-fuzz: $(FUZZ_RUNS) ## Fuzz the kernel's job parser and the reply parser, for FUZZ_SECONDS on each of several cores
+fuzz: $(FUZZ_RUNS) ## Fuzz the parsers of jobs, replies and sealed files, for FUZZ_SECONDS each
 
 fuzzers:
 	$(HOST_CONFIGURE) -B $(HOST_BUILD)/fuzz -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \

@@ -78,14 +78,15 @@ def peak_mb(command: Sequence[str | Path]) -> float:
     return int(tools.run(Path(command[0]).name, [sys.executable, "-IS", "-c", _LAUNCHER, *command]).split()[-1]) / 1e6
 
 
-def file_peak_mb(program: Sequence[str | Path], size: int) -> float:
+def file_peak_mb(program: Sequence[str | Path], size: int, *more: str) -> float:
     """The larger peak of encrypting a file and decrypting it again, on the default simulated core."""
     with tempfile.TemporaryDirectory(prefix="ascon-hls-bench-") as name:
         key, plain, sealed = (Path(name, file) for file in ("key", "plain", "sealed"))
+        key.touch(0o600)
         key.write_text(os.urandom(16).hex())
         with plain.open("wb") as file:
             file.truncate(size)
-        options: list[str | Path] = ["--key-file", key]
+        options: list[str | Path] = ["--key-file", key, *more]
         encrypting = peak_mb([*program, "encrypt", *options, plain, "-o", sealed])
         plain.unlink()
         decrypting = peak_mb([*program, "decrypt", *options, sealed, "-o", plain])
@@ -106,15 +107,20 @@ def _cached_peak_mb(program: Sequence[str | Path], code: Sequence[Path]) -> floa
     )
 
 
-def measure(codec_json: Path, application: Path) -> Host:
-    codec = Codec.model_validate_json(codec_json.read_bytes())
-    sim, pyascon = sim_and_pyascon()
-    timed = software.measure()
+def peaks_mb(application: Path) -> tuple[float, float]:
+    """Of ascon-hls and of ascon-host, on the large file."""
     code = [_PACKAGE, Path(_host.__file__), models.native_model(parse(_PRESET))]
     with ThreadPoolExecutor() as threads:
         python = threads.submit(_cached_peak_mb, [sys.executable, "-m", "ascon_hls"], code)
         cpp = threads.submit(_cached_peak_mb, [application.resolve()], [application])
-    peaks = {"python_peak_mb": python.result(), "cpp_peak_mb": cpp.result()}
+    return python.result(), cpp.result()
+
+
+def measure(codec_json: Path, application: Path) -> Host:
+    codec = Codec.model_validate_json(codec_json.read_bytes())
+    sim, pyascon = sim_and_pyascon()
+    timed = software.measure()
+    peaks = dict(zip(("python_peak_mb", "cpp_peak_mb"), peaks_mb(application), strict=True))
     return Host(version=1, software=timed, sim_mbit_per_s=sim, pyascon_mbit_per_s=pyascon, codec=codec, **peaks)
 
 

@@ -18,7 +18,7 @@ struct KeygenSettings {
 struct CryptSettings {
     std::string input;
     std::string output;
-    std::string variant = "Ascon-AEAD128";
+    std::optional<std::string> variant;
     std::string key_file;
     std::optional<std::string> nonce_mask_file;
     std::optional<Data> nonce;

@@ -1,4 +1,6 @@
-// An encrypted file is the nonce, unless the user gave one, then the ciphertext and the tag.
+// encrypt and decrypt: a sealed file, a bare message under the user's nonce, or a file of version 1.
+#include <algorithm>
+
 #include "ascon/cipher/variants.hpp"
 #include "commands.hpp"
 #include "file_names.hpp"
@@ -40,13 +42,26 @@ bool check_roles(const CryptSettings& settings, bool decrypting) {
     throw std::invalid_argument(output.name() + " is also the input; choose another output");
 }
 
+// Without a name, the variant of a file to decrypt is not known yet.
+std::vector<size_t> key_sizes(const CryptSettings& settings, bool encrypts) {
+    if (settings.variant || settings.nonce || encrypts) {
+        const std::string name = settings.variant.value_or("Ascon-AEAD128");
+        const Variant chosen = variant(host::variant_code(name));
+        if (chosen.mode != Mode::Aead) throw host::JobError(name + " does not encrypt");
+        return {chosen.key_bytes};
+    }
+    std::vector<size_t> sizes;
+    for (unsigned code = 0; code < variant_count; ++code) {
+        if (variant(code).mode == Mode::Aead) sizes.push_back(variant(code).key_bytes);
+    }
+    return sizes;
+}
+
 // What a job needs besides its message.
 class Parameters {
 public:
     Parameters(const CryptSettings& settings, bool encrypts) : settings_(settings) {
-        const Variant chosen = variant(host::variant_code(settings.variant));
-        if (chosen.mode != Mode::Aead) throw host::JobError(settings.variant + " does not encrypt");
-        key_ = read_key(settings.key_file, {chosen.key_bytes}, encrypts);
+        key_ = read_key(settings.key_file, key_sizes(settings, encrypts), encrypts);
         if (settings.nonce_mask_file)
             mask_ = read_key(*settings.nonce_mask_file, {host::nonce_bytes}, encrypts);
         if (settings.associated_file) associated_.emplace(*settings.associated_file);
@@ -58,35 +73,28 @@ public:
     }
 
     host::Job job(decltype(host::Job::encrypt)& make, const Data& nonce, InputFile& message) {
-        const host::Input associated = associated_ ? host::Input(*associated_) : settings_.associated_data;
-        host::Job job = make(key_, nonce, associated, message);
-        job.variant(settings_.variant).length(settings_.tag_length);
+        host::Job job = make(key_, nonce, associated(), message);
+        if (settings_.variant) job.variant(*settings_.variant);
+        job.length(settings_.tag_length);
         return mask_.empty() ? job : job.nonce_mask(mask_);
+    }
+
+    void run_sealed(decltype(host::encrypt_file)& run, host::Device& device, InputFile& input,
+                    OutputFile& output) {
+        host::Cipher cipher = settings_.variant ? host::Cipher(*settings_.variant) : host::Cipher();
+        cipher.tag_length(settings_.tag_length);
+        run(device, key_, associated(), input, output, mask_.empty() ? cipher : cipher.nonce_mask(mask_));
     }
 
     InputFile* associated_file() { return associated_ ? &*associated_ : nullptr; }
 
 private:
+    host::Input associated() { return associated_ ? host::Input(*associated_) : settings_.associated_data; }
+
     const CryptSettings& settings_;
     Data key_;
     Data mask_;
     std::optional<InputFile> associated_;
-};
-
-// Holds the nonce back until there is ciphertext, so that a refused job writes nothing to a stream.
-class PrefixedSink final : public host::Sink {
-public:
-    PrefixedSink(Data prefix, OutputFile& file) : prefix_(std::move(prefix)), file_(file) {}
-
-    void write(host::Bytes piece) override {
-        file_.write(std::exchange(prefix_, {}));
-        file_.write(piece);
-    }
-    void discard() noexcept override { file_.discard(); }
-
-private:
-    Data prefix_;
-    OutputFile& file_;
 };
 
 struct Nowhere final : host::Sink {
@@ -106,6 +114,19 @@ void verify_first(host::Device& device, Parameters& parameters, const Data& nonc
     if (associated != nullptr) associated->replay();
 }
 
+bool is_sealed(InputFile& input) {
+    const auto [start, size] = input.peek(host::sealed_magic.size());
+    return std::equal(start, start + size, host::sealed_magic.begin());
+}
+
+// A file of version 1 starts with it.
+Data stored_nonce(InputFile& input) {
+    Data nonce(host::nonce_bytes);
+    if (input.read_up_to({nonce.data(), nonce.size()}) < nonce.size())
+        throw std::invalid_argument(input.descriptor().name() + " is too short to hold a nonce and a tag");
+    return nonce;
+}
+
 }  // namespace
 
 int encrypt(host::Device& device, const CryptSettings& settings) {
@@ -113,10 +134,11 @@ int encrypt(host::Device& device, const CryptSettings& settings) {
     Parameters parameters(settings, true);
     InputFile input(settings.input);
     OutputFile output(settings.output, feeds_input ? Content::WithheldCiphertext : Content::Ciphertext);
-    Data nonce = settings.nonce.value_or(Data(host::nonce_bytes));
-    if (!settings.nonce) host::fill_random({nonce.data(), nonce.size()});
-    PrefixedSink sink(settings.nonce ? Data() : nonce, output);
-    device.run(parameters.job(host::Job::encrypt, nonce, input).into(sink));
+    if (settings.nonce) {
+        device.run(parameters.job(host::Job::encrypt, *settings.nonce, input).into(output));
+    } else {
+        parameters.run_sealed(host::encrypt_file, device, input, output);
+    }
     output.publish();
     return 0;
 }
@@ -126,12 +148,13 @@ int decrypt(host::Device& device, const CryptSettings& settings) {
     Parameters parameters(settings, false);
     InputFile input(settings.input);
     OutputFile output(settings.output, Content::Plaintext);
-    Data nonce = settings.nonce.value_or(Data(host::nonce_bytes));
-    if (!settings.nonce && input.read_up_to({nonce.data(), nonce.size()}) < nonce.size()) {
-        throw std::invalid_argument(input.descriptor().name() + " is too short to hold a nonce and a tag");
+    if (!settings.nonce && is_sealed(input)) {
+        parameters.run_sealed(host::decrypt_file, device, input, output);
+    } else {
+        const Data nonce = settings.nonce ? *settings.nonce : stored_nonce(input);
+        if (output.is_stream()) verify_first(device, parameters, nonce, input);
+        device.run(parameters.job(host::Job::decrypt, nonce, input).into(output));
     }
-    if (output.is_stream()) verify_first(device, parameters, nonce, input);
-    device.run(parameters.job(host::Job::decrypt, nonce, input).into(output));
     output.publish();
     return 0;
 }

@@ -69,12 +69,14 @@ std::vector<Option> keygen_options(KeygenSettings& keygen) {
     };
 }
 
-std::vector<Option> crypt_options(CryptSettings& crypt, const char* nonce_help) {
+std::vector<Option> crypt_options(CryptSettings& crypt) {
     return {
         {"output", "OUT", "Required: a file, or - for standard output", text_into(crypt.output), 'o'},
         {"key-file", "FILE", "Required: the key, as raw bytes or as hex", text_into(crypt.key_file)},
-        {"nonce", "HEX", nonce_help, parsed_into(crypt.nonce, parse_hex)},
-        {"variant", "NAME", "Default: Ascon-AEAD128", parsed_into(crypt.variant, variant_name)},
+        {"nonce", "HEX", "For a bare message. Never encrypt twice with one nonce",
+         parsed_into(crypt.nonce, parse_hex)},
+        {"variant", "NAME", "Default: Ascon-AEAD128, or what a sealed file says",
+         parsed_into(crypt.variant, variant_name)},
         {"ad", "HEX", "Associated data", parsed_into(crypt.associated_data, parse_hex)},
         {"ad-file", "FILE", "Associated data, as raw bytes", text_into(crypt.associated_file)},
         {"tag-length", "BYTES", "4 to 16 for Ascon-AEAD128 (default: 16)",
@@ -104,11 +106,8 @@ std::vector<Option> bench_options(BenchSettings& bench) {
 std::vector<Command> all_commands(Settings& settings) {
     return {
         {"keygen", "", "Write a random key to a new, private file", keygen_options(settings.keygen)},
-        {"encrypt", " IN", "Encrypt a file, or - for standard input",
-         crypt_options(settings.crypt,
-                       "Never use one twice with a key (default: random, in front of the output)")},
-        {"decrypt", " IN", "Decrypt a file, or - for standard input",
-         crypt_options(settings.crypt, "Default: the first 16 bytes of the input")},
+        {"encrypt", " IN", "Encrypt a file, or - for standard input", crypt_options(settings.crypt)},
+        {"decrypt", " IN", "Decrypt a file, or - for standard input", crypt_options(settings.crypt)},
         {"hash", " [FILE...]", "Print or check digests, as sha256sum does", hash_options(settings.hash)},
         {"bench", "", "Measure latency and throughput", bench_options(settings.bench)},
         {"self-test", "", "Check the core against known answers", {}},

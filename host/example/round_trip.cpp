@@ -1,25 +1,21 @@
-// Encrypts and decrypts a message: on an FPGA if given an xclbin, and otherwise in simulation.
-#include <array>
+// Seals and unseals a message: on an FPGA if given an xclbin, and otherwise in simulation.
 #include <ascon/host.hpp>
 #include <cstdio>
 #include <string>
 
 using ascon::host::Device;
-using ascon::host::Job;
 
 int main(int argc, char** argv) try {
     Device device = argc > 1 ? Device::open(argv[1]) : Device::simulate();
 
-    // Draw real keys at random, and never use a nonce twice with one key.
-    const std::array<uint8_t, 16> key{1, 2, 3};
-    const std::array<uint8_t, 16> nonce{4, 5, 6};
-    const std::string header = "to: bob";
+    const auto key = ascon::host::generate_key();
+    const std::string header = "to: bob";  // Authenticated, but neither encrypted nor stored.
     const std::string message = "meet at noon";
 
-    const auto ciphertext = device.run(Job::encrypt(key, nonce, header, message));
-    const auto plaintext = device.run(Job::decrypt(key, nonce, header, ciphertext));
+    const auto box = device.seal(key, message, header);
+    const auto opened = device.unseal(key, box, header);  // Throws InvalidTag if anything was changed.
 
-    const std::string received(plaintext.begin(), plaintext.end());
+    const std::string received(opened.begin(), opened.end());
     std::puts(received.c_str());
     return received == message ? 0 : 1;
 } catch (const std::exception& error) {

@@ -52,17 +52,23 @@ public:
     // What has been kept back, once `take` has come up short. It is short too if the whole input was.
     ByteView trailer() const { return rest_; }
 
+    // One read. `has_read` says whether this use of the source has had bytes from it.
+    static size_t pull(Source& source, MutableBytes into, bool& has_read) {
+        const size_t count = source.read(into);
+        if (count > into.size) throw std::length_error("a source returned more than was asked for");
+        if (count == 0 && !has_read && source.has_given_)
+            throw JobError("the stream is spent: an earlier job has read it to its end");
+        if (count != 0) has_read = source.has_given_ = true;
+        return count;
+    }
+
 private:
     [[gnu::noinline]] void refill(size_t size) {
         uint8_t* const memory = staging_.take(size);
         size_t held = rest_.size;
         if (held != 0) std::memmove(memory, rest_.data, held);
         while (source_ != nullptr && held < size) {
-            const size_t count = source_->read({memory + held, size - held});
-            if (count > size - held) throw std::length_error("a source returned more than was asked for");
-            if (count == 0 && !has_read_ && source_->has_given_)
-                throw JobError("the stream is spent: an earlier job has read it to its end");
-            if (count != 0) has_read_ = source_->has_given_ = true;
+            const size_t count = pull(*source_, {memory + held, size - held}, has_read_);
             if (count == 0) source_ = nullptr;
             held += count;
         }

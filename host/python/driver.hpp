@@ -27,5 +27,6 @@ struct Driver {
 // Each adds its part of the module.
 void define_driver(nanobind::module_& module);
 void define_model(nanobind::module_& module);
+void define_sealed(nanobind::module_& module);
 
 }  // namespace ascon::python

@@ -41,6 +41,7 @@ void define(nb::module_& module) {
 
     define_driver(module);
     define_model(module);
+    define_sealed(module);
     nb::class_<BoardLock>(module, "BoardLock")
         .def(nb::init<nb::handle>())
         .def("release", [](BoardLock& lock) { lock.held.reset(); });

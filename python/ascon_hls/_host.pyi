@@ -57,6 +57,11 @@ def open_transport(transport: Transport, buffer_size: int, /) -> Driver:
 def open_model(library: _Path, stalls: Stalls, buffer_size: int, /) -> Driver: ...
 def copy_rows(into: Rows, rows: Rows, count: int, /) -> None: ...
 
+SEALED_MAGIC: bytes
+
+def run_sealed(driver: Driver, job: Job, write: Callable[[bytes], None], names_variant: bool, lends: bool, /) -> None:
+    """Writes or reads a sealed file, which is the job's message. With `lends`, `write` must not keep its piece."""
+
 class Model:
     """A model's ports, with no driver. Each is idle until it is offered or expects something."""
 

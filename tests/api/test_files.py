@@ -53,18 +53,12 @@ def test_streams_of_every_length_around_a_transfer(config):
             assert opened.file.getvalue() == message
 
 
-def test_a_drawn_nonce_goes_in_front(sim):
-    first, second, opened = io.BytesIO(), io.BytesIO(), io.BytesIO()
-    for output in (first, second):
-        sim.encrypt_file(KEY, None, b"", io.BytesIO(DATA), output)
-    sealed = first.getvalue()
-    assert sealed[:16] != second.getvalue()[:16]
-    assert sealed[16:] == expected(Encrypt(KEY, sealed[:16], b"", DATA))
-    sim.decrypt_file(KEY, None, b"", Trickle(sealed), opened)
+def test_a_file_of_version_1_has_its_nonce_in_front(sim):
+    sim.decrypt_file(KEY, None, b"", Trickle(NONCE + SEALED), opened := io.BytesIO())
     assert opened.getvalue() == DATA
 
 
-def test_a_refused_job_writes_no_nonce(sim):
+def test_a_refused_job_writes_nothing(sim):
     output = io.BytesIO()
     with pytest.raises(ValueError, match="key of 16 bytes"):
         sim.encrypt_file(b"short", None, b"", io.BytesIO(DATA), output)

@@ -12,9 +12,8 @@ from pathlib import Path
 
 import ascon
 import pytest
-from ascon_hls import Encrypt
 from ascon_hls.cli.keys import read_key
-from support import expected
+from support import sealed
 
 KEY = bytes(range(0xA0, 0xB0))
 NONCE = bytes(range(16, 32))
@@ -51,23 +50,24 @@ def test_all_options_and_a_drawn_nonce(cli):
     Path("mask").chmod(0o600)
     Path("ad").write_bytes(b"\x01\x02")
     options = "--key-file", "key", "--tag-length", 8, "--nonce-mask-file", "mask", "-", "-o", "-"
-    sealed = cli("encrypt", *options, "--ad", "0102", stdin=DATA).out
-    assert sealed[16:] == expected(Encrypt(KEY, sealed[:16], b"\x01\x02", DATA, taglength=8, noncemask=NONCE))
-    assert cli("decrypt", *options, "--ad-file", "ad", stdin=sealed) == (0, DATA, "")
+    file = cli("encrypt", *options, "--ad", "0102", stdin=DATA).out
+    assert sealed.read(KEY, file, b"\x01\x02", 8, NONCE) == DATA
+    assert cli("decrypt", *options, "--ad-file", "ad", stdin=file) == (0, DATA, "")
 
 
 def test_in_equal_to_out(cli):
     assert cli("encrypt", "--key-file", "key", "in", "-o", "in").code == 0
-    sealed = Path("in").read_bytes()
+    file = Path("in").read_bytes()
     assert cli("decrypt", "--key-file", "key", "--ad", "00", "in", "-o", "in").code == 1
-    assert Path("in").read_bytes() == sealed
+    assert Path("in").read_bytes() == file
     assert cli("decrypt", "--key-file", "key", "in", "-o", "in").code == 0
     assert (Path("in").read_bytes(), names()) == (DATA, ["in", "key"])
 
 
-def test_a_failed_tag_prints_no_plaintext(cli):
-    sealed = cli("encrypt", "--key-file", "key", "-", "-o", "-", stdin=bytes(3 << 20)).out
-    code, out, err = cli("decrypt", "--key-file", "key", "-", "-o", "-", stdin=sealed[:-1] + bytes([sealed[-1] ^ 1]))
+def test_a_bare_message_prints_no_plaintext_before_its_tag(cli):
+    options = "--key-file", "key", "--nonce", NONCE.hex(), "-", "-o", "-"
+    file = cli("encrypt", *options, stdin=bytes(3 << 20)).out
+    code, out, err = cli("decrypt", *options, stdin=file[:-1] + bytes([file[-1] ^ 1]))
     assert (code, out) == (1, b"")
     assert err.startswith("ascon-hls: authentication failed")
 

@@ -1,6 +1,7 @@
 """One table of shell lines, which ascon-hls and ascon-host must answer alike. `p` stands for the program."""
 
 import os
+import select
 import shlex
 import subprocess
 import sys
@@ -8,7 +9,8 @@ import time
 
 import pytest
 from ascon_hls import Encrypt, Hash
-from support import expected
+from support import ROOT, expected
+from support import sealed as sealed_file
 
 KEY = bytes(range(16))
 NONCE = bytes(range(16, 32))
@@ -23,7 +25,18 @@ def listed(names, *options):
     return "".join(f"{expected(Hash(PLAIN, *options)).hex()}  {name}\n" for name in names.split()).encode()
 
 
+#: A header, a full chunk of 16 bytes, and the last one.
+PARTS = sealed_file.write(KEY, 2 * PLAIN, size=16)
+VERSION_1 = ROOT / "tests/cli/version1"
+WRITTEN_BY_VERSION_1 = b"Written by release 0.1.0.\n" * 5
+
 FILES = {
+    "long-key": bytes(range(20)),
+    "mask": NONCE,
+    "chunks": b"".join(PARTS),
+    "cut": b"".join(PARTS[:2]),
+    "80pq": b"".join(sealed_file.write(bytes(range(20)), PLAIN, code=6)),
+    "short-tags": b"".join(sealed_file.write(KEY, PLAIN, b"header", 4, NONCE)),
     "key": KEY,
     "ad": b"header",
     "a": PLAIN,
@@ -68,6 +81,12 @@ ACCEPTED = [
     (f"{E} a -o to-stdout >> b", b"", {"b": PLAIN + sealed()}),
     (f"{E} a -o /dev/fd/3 3>> b", b"", {"b": PLAIN + sealed()}),
     (f"{E} --ad-file a a -o -", sealed(PLAIN), {}),
+    (f"{D} chunks -o -", 2 * PLAIN, {}),
+    ("p decrypt --key-file long-key 80pq -o out", b"", {"out": PLAIN}),
+    (f"{D} short-tags --tag-length 4 --ad-file ad --nonce-mask-file mask -o -", PLAIN, {}),
+    (f"{D} $OLD/default.sealed -o -", WRITTEN_BY_VERSION_1, {}),
+    (f"{D} $OLD/options.sealed --tag-length 8 --ad 0102 --nonce-mask-file mask -o -", WRITTEN_BY_VERSION_1, {}),
+    ("p decrypt --key-file long-key --variant 80pq $OLD/80pq.sealed -o out", b"", {"out": WRITTEN_BY_VERSION_1}),
     ("p decrypt --key-file password by-password -o -", PLAIN, {}),
     (f"cat ad | {D} --nonce {NONCE.hex()} --ad-file - with-ad -o -", PLAIN, {}),
     (f"{E} --ad-file /dev/null /dev/null -o /dev/null", b"", {}),
@@ -113,6 +132,11 @@ REFUSED = [
     ("p hash -c --variant xof128 xof15", 1, "line 1 has a digest of only 15 bytes; give --length 15"),
     ("p hash -c --variant cxof128 cxof1", 1, "--length 1 "),
     ("p hash --check=false a", 2, "--check"),
+    (f"{D} cut -o a", 1, "the file is cut at byte 80"),
+    (f"(cat chunks; echo) | {D} - -o a", 1, "damaged or lengthened in chunk 2, which starts at byte 80"),
+    ("p decrypt --key-file mask chunks -o -", 1, "wrong key"),
+    (f"{D} short-tags --ad-file ad --nonce-mask-file mask -o -", 1, "tag length of 4, not 16"),
+    (f"{D} chunks --variant 128 -o -", 1, "is for Ascon-AEAD128, not Ascon-128"),
     ("p keygen", 2, "--output"),
     ("p keygen -o -", 2, "not standard output"),
     ("p keygen -o key", 1, "never replaces"),
@@ -153,7 +177,7 @@ def shell(program, tmp_path):
 
     def run(line):
         before = files()
-        script = f'p() {{ exec {shlex.join(program)} "$@"; }}; {line}'
+        script = f'OLD={shlex.quote(str(VERSION_1))}; p() {{ exec {shlex.join(program)} "$@"; }}; {line}'
         done = subprocess.run(["sh", "-c", script], input=b"", capture_output=True, timeout=120)
         return done, dict(files().items() - before.items())
 
@@ -188,6 +212,22 @@ def test_a_readable_key_draws_a_warning_and_a_readable_output_becomes_private(sh
     assert (done.returncode, changed) == (0, {"sealed": PLAIN})
     assert b"warning: others can read the key file key" in done.stderr
     assert (tmp_path / "sealed").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_stopped_log_keeps_its_whole_chunks(program, shell, tmp_path):
+    log = bytes(range(256)) * 9
+    command = [*program, "encrypt", "--key-file", "key", "-", "-o", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(log)
+        written = b""
+        while len(written) < 48 + 2048 and select.select([process.stdout], [], [], 60)[0]:
+            written += (piece := process.stdout.read(4096))
+            assert piece
+        process.kill()
+    assert written == b"".join(sealed_file.write(KEY, log, salt=written[16:32])[:2])
+    (tmp_path / "log").write_bytes(written)
+    done, _ = shell(f"{D} log -o -")
+    assert (done.returncode, done.stdout) == (1, log[:2032]) and b"the file is cut" in done.stderr
 
 
 def test_non_blocking_streams_are_waited_for(program):

@@ -11,7 +11,7 @@ import pytest
 from ascon_hls import Encrypt, Hash, cli
 from ascon_hls.cli.keys import read_key
 from host.builds import run
-from support import expected
+from support import expected, sealed
 
 KEY = bytes(range(16))
 NONCE = bytes(range(16, 32))
@@ -49,9 +49,9 @@ def test_each_command_decrypts_the_others_files(app, options):
 
 @pytest.mark.parametrize("message", [b"", MESSAGE], ids=len)
 def test_pipes(app, message):
-    sealed = app("encrypt", *KEYED, "-", "-o", "-", stdin=message).stdout
-    assert sealed[16:] == expected(Encrypt(KEY, sealed[:16], b"", message))
-    assert app("decrypt", *KEYED, "-", "-o", "/dev/stdout", stdin=sealed).stdout == message
+    file = app("encrypt", *KEYED, "-", "-o", "-", stdin=message).stdout
+    assert sealed.read(KEY, file) == message
+    assert app("decrypt", *KEYED, "-", "-o", "/dev/stdout", stdin=file).stdout == message
 
 
 KEY_FILES = [
@@ -132,7 +132,7 @@ def test_appending_to_the_input_does_not_feed_it(app):
     Path("file").write_bytes(MESSAGE * 400)
     with Path("file").open("ab") as file:
         app("encrypt", *KEYED, "file", "-o", "-", stdout=file)
-    assert Path("file").stat().st_size == 2 * len(MESSAGE) * 400 + 32
+    assert Path("file").stat().st_size == len(MESSAGE) * 400 + sealed.file_size(len(MESSAGE) * 400)
 
 
 def test_an_old_output_survives_a_full_disk(app):
@@ -199,7 +199,7 @@ def test_a_large_file_needs_under_100_mb(without_xrt, size):
 
     with Path("file").open("wb") as file:
         file.truncate(size)
-    for command, result in (("encrypt", size + 32), ("decrypt", size)):
+    for command, result in (("encrypt", sealed.file_size(size)), ("decrypt", size)):
         run(without_xrt / "ascon-host", command, *KEYED, "file", "-o", "file", preexec_fn=limit_memory)
         assert Path("file").stat().st_size == result
     with Path("file").open("rb") as file:

@@ -12,7 +12,7 @@ FINDINGS = Path(__file__).parent / "fuzz" / "findings"
 @pytest.mark.parametrize(
     ("target", "config"),
     [(target, config) for target in ("kernel", "reply") for config in ("all", "line-rate", "masked1")]
-    + [("reply", "packet8,algorithms=nist"), ("reply", "mmio,algorithms=nist")],
+    + [("reply", "packet8,algorithms=nist"), ("reply", "mmio,algorithms=nist"), ("sealed", "all")],
 )
 def test_fuzzer_inputs(sanitized, model, tmp_path, target, config):
     rng = random.Random(0)

@@ -4,3 +4,4 @@
 #include "ascon/host/device.hpp"
 #include "ascon/host/errors.hpp"
 #include "ascon/host/job.hpp"
+#include "ascon/host/sealed.hpp"

@@ -27,6 +27,7 @@ from ascon_hls.api.jobs import (
     wipe,
 )
 from ascon_hls.api.objects import Aead, Hasher
+from ascon_hls.api.reader import PLAIN_FILES
 from ascon_hls.config import Config, ConfigError
 from ascon_hls.errors import InvalidTag, SetupError
 from ascon_hls.spec import identity
@@ -81,6 +82,10 @@ def _check_output(associateddata: object, source: object, destination: files.Des
     if _is_file(associateddata):
         roles.protect(destination, {"the associated data": associateddata})
     files.check_in_place(source, destination, may_append=encrypts)
+
+
+def _feeds(job: Job, destination: files.Destination) -> bool:
+    return any(roles.reaches(destination, file) for file in borrowed(job).values())
 
 
 class Device:
@@ -297,13 +302,14 @@ class Device:
         taglength: int = 16,
         noncemask: BytesLike | None = None,
     ) -> None:
-        """Encrypt between paths or binary files. If `nonce` is None, a random one is put in front of the output."""
+        """Encrypt between paths or binary files. With no `nonce`, the result is a sealed file."""
         _check_output(associateddata, source, destination, encrypts=True)
-        prefix = b""
-        if nonce is None:
-            nonce = prefix = os.urandom(NONCE_BYTES)
         with files.reading(source) as file:
-            self._stream(Encrypt(key, nonce, associateddata, file, variant, taglength, noncemask), destination, prefix)
+            job = Encrypt(key, b"" if nonce is None else nonce, associateddata, file, variant, taglength, noncemask)
+            if nonce is None:
+                self._run_sealed(job, destination, names_variant=True)
+            else:
+                self._stream(job, destination)
 
     def decrypt_file(
         self,
@@ -312,17 +318,25 @@ class Device:
         associateddata: BytesLike | Readable | None,
         source: files.Source,
         destination: files.Destination,
-        variant: str = "Ascon-AEAD128",
+        variant: str | None = None,
         taglength: int = 16,
         noncemask: BytesLike | None = None,
     ) -> None:
-        """Undo `encrypt_file`. Nothing reaches the destination unless the tag is right."""
+        """Undo `encrypt_file`. Only verified plaintext reaches the destination. A sealed file names its variant."""
+        from ascon_hls._host import SEALED_MAGIC
+
         _check_output(associateddata, source, destination, encrypts=False)
         with files.reading(source) as file:
-            if nonce is None:
-                # A file that ends inside the nonce has no tag either, and fails on that.
-                nonce = files.read_up_to(file, NONCE_BYTES).ljust(NONCE_BYTES, b"\0")
-            self._stream(Decrypt(key, nonce, associateddata, file, variant, taglength, noncemask), destination)
+            options = "Ascon-AEAD128" if variant is None else variant, taglength, noncemask
+            job = Decrypt(key, b"" if nonce is None else nonce, associateddata, file, *options)
+            if nonce is not None:
+                self._stream(job, destination)
+            elif SEALED_MAGIC.startswith(file.peek(len(SEALED_MAGIC))):
+                self._run_sealed(job, destination, names_variant=variant is not None)
+            else:
+                # Version 1 starts with its nonce. A file that ends inside that has no tag either, and fails on it.
+                stored = files.read_up_to(file, NONCE_BYTES).ljust(NONCE_BYTES, b"\0")
+                self._stream(dataclasses.replace(job, nonce=stored), destination)
 
     def stream(self, job: Job, destination: files.Destination) -> None:
         """Run one job, whose message may be a binary file, and write its result to a path or a binary file."""
@@ -371,13 +385,18 @@ class Device:
         finally:
             wipe(job)
 
-    def _stream(self, job: Job, destination: files.Destination, prefix: bytes = b"") -> None:
-        withhold = isinstance(job, Decrypt) or any(roles.reaches(destination, file) for file in borrowed(job).values())
-        with files.writing(destination, withhold=withhold, private=isinstance(job, Decrypt)) as write:
-            # The prefix waits for the first piece, so that a refused job writes nothing.
-            def write_after_prefix(piece: bytes) -> None:
-                nonlocal prefix
-                write(prefix + piece if prefix else piece)
-                prefix = b""
+    def _stream(self, job: Job, destination: files.Destination) -> None:
+        decrypts = isinstance(job, Decrypt)
+        with files.writing(destination, withhold=decrypts or _feeds(job, destination), private=decrypts) as write:
+            self._one(job, write)
 
-            self._one(job, write_after_prefix)
+    def _run_sealed(self, job: Job, destination: files.Destination, *, names_variant: bool) -> None:
+        from ascon_hls._host import run_sealed
+
+        withhold = _feeds(job, destination)
+        lends = not withhold and (isinstance(destination, (str, os.PathLike)) or type(destination) in PLAIN_FILES)
+        try:
+            with files.writing(destination, withhold=withhold, private=isinstance(job, Decrypt)) as write:
+                run_sealed(self._driver, _prepare((job,))[0], write, names_variant, lends)
+        finally:
+            wipe(job)

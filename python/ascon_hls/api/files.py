@@ -158,24 +158,32 @@ def _writing_stream(stream: Writable, withhold: bool) -> Iterator[Write]:
 def write_all(file: Writable, data: bytes) -> None:
     """Write all of the data, or raise. An unbuffered file may take only a part, and a non-blocking one none."""
     rest: Any = data
-    while rest:
-        try:
-            count = file.write(rest)
-        except BlockingIOError as error:
-            count = getattr(error, "characters_written", 0)
-            wait(file, select.POLLOUT)
-        else:
-            if count is None and isinstance(file, io.RawIOBase):
-                if not is_non_blocking(file):
-                    raise BlockingIOError(errno.EAGAIN, "the destination must be a blocking file")
-                count = 0
-                wait(file, select.POLLOUT)
-            elif type(count) is not int:
-                # Many writers return no count.
-                return
-            elif count <= 0:
-                raise OSError(errno.EIO, "the destination takes no more data")
-        rest = memoryview(rest)[count:]
+    try:
+        while rest:
+            rest = memoryview(rest)[_write_some(file, rest) :]
+    except BaseException:
+        # The data may be on loan, and the traceback keeps this view of it.
+        if rest is not data:
+            rest.release()
+        raise
+
+
+def _write_some(file: Writable, data: bytes) -> int:
+    try:
+        count = file.write(data)
+    except BlockingIOError as error:
+        wait(file, select.POLLOUT)
+        return getattr(error, "characters_written", 0)
+    if count is None and isinstance(file, io.RawIOBase):
+        if not is_non_blocking(file):
+            raise BlockingIOError(errno.EAGAIN, "the destination must be a blocking file")
+        wait(file, select.POLLOUT)
+        return 0
+    if type(count) is not int:
+        return len(data)  # Many writers return no count.
+    if count <= 0:
+        raise OSError(errno.EIO, "the destination takes no more data")
+    return count
 
 
 def flush(file: Any) -> None:

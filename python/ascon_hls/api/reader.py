@@ -7,10 +7,15 @@ import io
 import os
 import select
 import weakref
-from collections.abc import Sized
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sized
+from typing import Any, NamedTuple, TypeVar
 
 from ascon_hls.api import cancellation, roles
+
+#: The classes of file that are known to keep no view of a buffer that they are given.
+PLAIN_FILES = (io.BytesIO, io.FileIO, io.BufferedReader, io.BufferedWriter, io.BufferedRandom)
+
+_Piece = TypeVar("_Piece", bytes, int)
 
 
 class _Left(NamedTuple):
@@ -35,32 +40,43 @@ class Reader:
         self._ahead = b""
         self._started = self._took = self._ended = False
         # Its `read` waits for the full count. Without blocking, its `read1` cannot tell a pause from the end.
-        self._read = file.read1 if type(file) is io.BufferedReader and not is_non_blocking(file) else file.read
+        waits = type(file) is io.BufferedReader and not is_non_blocking(file)
+        self._read = file.read1 if waits else file.read
+        #: Whether to use `readinto`, which on a pipe can wait although it has bytes.
+        self.reads_in_place = type(file) in PLAIN_FILES and file.seekable()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._file, name)
 
     def peek(self, size: int) -> bytes:
         """The next `size` bytes, or fewer at the end only. They are still there to be read."""
-        while len(self._ahead) < size and (piece := self._take(size - len(self._ahead))):
+        while len(self._ahead) < size and (piece := self._take_bytes(size - len(self._ahead))):
             self._ahead += piece
         return self._ahead[:size]
 
     def read(self, size: int, /) -> bytes:
         if not self._ahead:
-            return self._take(size)
+            return self._take_bytes(size)
         piece, self._ahead = self._ahead[:size], self._ahead[size:]
         return piece
 
-    def _take(self, size: int) -> bytes:
-        if self._ended or not size:
-            return b""
+    def readinto(self, view: memoryview, /) -> int:
+        if self._ahead or self._ended:
+            piece = self.read(len(view))
+            view[: len(piece)] = piece
+            return len(piece)
+        return self._take(lambda: self._file.readinto(view))
+
+    def _take_bytes(self, size: int) -> bytes:
+        return b"" if self._ended or not size else self._take(lambda: self._read(size))
+
+    def _take(self, read: Callable[[], _Piece]) -> _Piece:
         earlier = None if self._started else self._as_it_was_left()
         if earlier and not earlier.at_end:
             raise self._spent("stopped in the middle of")
         with cancellation.blocking():
-            piece = self._wait_for(size)
-        self._ended = isinstance(piece, Sized) and len(piece) == 0  # The driver names a wrong type.
+            piece = self._wait_for(read)
+        self._ended = (len(piece) if isinstance(piece, Sized) else piece) == 0
         if earlier and self._ended:
             raise self._spent("has read all of")
         self._started, self._took = True, self._took or not self._ended
@@ -69,10 +85,10 @@ class Reader:
                 _left[self._file] = _Left(self._position(), self._ended)
         return piece
 
-    def _wait_for(self, size: int) -> bytes:
+    def _wait_for(self, read: Callable[[], _Piece]) -> _Piece:
         while True:
             try:
-                piece: bytes = self._read(size)
+                piece = read()
                 if piece is not None or not is_non_blocking(self._file):
                     return piece
             except BlockingIOError:

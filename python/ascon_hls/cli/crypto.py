@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,14 @@ from ascon_hls.api import files, roles
 from ascon_hls.api.device import NONCE_BYTES
 from ascon_hls.cli import options, streams
 from ascon_hls.cli.keys import read_key
-from ascon_hls.spec.variants import key_size
+from ascon_hls.spec.variants import AEAD_VARIANTS, key_size
 
 _file_options = options.together(
     click.argument("source", metavar="IN"),
     click.option("-o", "--output", metavar="OUT", required=True, help="A file, or - for standard output."),
     click.option("--key-file", metavar="FILE", required=True, help="The key, as raw bytes or as hex."),
-    click.option("--nonce", type=options.HEX, help="Your own nonce. Never encrypt with one twice under a key."),
-    click.option("--variant", type=options.VARIANT, default="Ascon-AEAD128"),
+    click.option("--nonce", type=options.HEX, help="For a bare message. Never encrypt twice with one nonce."),
+    click.option("--variant", type=options.VARIANT, help="By default Ascon-AEAD128, or what a sealed file says."),
     click.option("--ad", type=options.HEX, help="Associated data."),
     click.option("--ad-file", metavar="FILE", help="Associated data, as raw bytes."),
     click.option("--tag-length", metavar="BYTES", type=options.Count(0), default=16, help="4 to 16 for Ascon-AEAD128."),
@@ -50,7 +51,7 @@ def _run(
     output: str,
     key_file: str,
     nonce: bytes | None,
-    variant: str,
+    variant: str | None,
     ad: bytes | None,
     ad_file: str | None,
     tag_length: int,
@@ -61,14 +62,16 @@ def _run(
     destination = streams.standard_output() if output == "-" else output
     _check_roles(source, destination, key_file, nonce_mask_file, ad_file)
     files.check_in_place(streams.named_input(source), destination, may_append=encrypts)
-    key = read_key(key_file, key_size(variant), encrypts=encrypts)
+    if encrypts or nonce is not None:
+        variant = variant or "Ascon-AEAD128"
+    key = read_key(key_file, *map(key_size, [variant] if variant else AEAD_VARIANTS), encrypts=encrypts)
     mask = None if nonce_mask_file is None else read_key(nonce_mask_file, NONCE_BYTES, encrypts=encrypts)
     with contextlib.ExitStack() as stack:
         file = stack.enter_context(streams.open_input(source))
         associated = ad if ad_file is None else stack.enter_context(streams.open_input(ad_file))
         device = stack.enter_context(ascon_hls.open(**where))
         file = stack.enter_context(streams.showing_progress(file, source))
-        method = device.encrypt_file if encrypts else device.decrypt_file
+        method: Callable[..., None] = device.encrypt_file if encrypts else device.decrypt_file
         method(key, nonce, associated, file, destination, variant, tag_length, mask)
 
 

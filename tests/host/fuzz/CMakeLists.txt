@@ -1,5 +1,5 @@
 # With Clang these are libFuzzer programs. In the test build they replay the inputs that they are given.
-foreach(target kernel reply)
+foreach(target kernel reply sealed)
     add_executable(fuzz-${target} ${target}.cpp)
     target_include_directories(fuzz-${target} PRIVATE "${root}/host")
     target_link_libraries(fuzz-${target} PRIVATE ascon::host)

@@ -53,6 +53,7 @@ public:
 
 private:
     friend class Job;
+    friend class SealedFile;
     friend class Submission;
     friend Input borrow(Bytes bytes);
 
