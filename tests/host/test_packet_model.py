@@ -2,11 +2,10 @@
 
 import json
 
-import ascon_hls
 import pytest
 from ascon_hls.rtl.verilate import rtl_model
 from host.builds import build, job_line, run
-from support import expected, random_jobs
+from support import expected, random_jobs, sealed
 
 NIST, MMIO = "packet8,algorithms=nist", "mmio,algorithms=nist"
 
@@ -45,13 +44,11 @@ def test_the_program(sanitized, model, tmp_path):
     assert b"self-test passed" in app("self-test").stdout
     assert json.loads(app("bench", "--json", "--seconds", "0.001").stdout)["results"][-1]["message_bytes"] == 2048
     (tmp_path / "key").write_bytes(bytes(range(16)))
-    sealed = app("encrypt", "--key-file", "key", "-", "-o", "-", stdin=b"x" * 2048).stdout
-    with ascon_hls.open("sim", "compact") as device:
-        assert device.decrypt(bytes(range(16)), sealed[:16], None, sealed[16:]) == b"x" * 2048
-    assert app("decrypt", "--key-file", "key", "-", "-o", "-", stdin=sealed).stdout == b"x" * 2048
-    assert (
-        "max_packet is 2048" in app("encrypt", "--key-file", "key", "-", "-o", "out", stdin=bytes(2049), code=1).stderr
-    )
+    file = app("encrypt", "--key-file", "key", "-", "-o", "-", stdin=b"x" * 5000).stdout
+    assert sealed.read(bytes(range(16)), file) == b"x" * 5000
+    assert app("decrypt", "--key-file", "key", "-", "-o", "-", stdin=file).stdout == b"x" * 5000
+    bare = "encrypt", "--key-file", "key", "--nonce", "00" * 16, "-", "-o", "out"
+    assert "max_packet is 2048" in app(*bare, stdin=bytes(2049), code=1).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["key"]
 
 

@@ -42,8 +42,8 @@ def test_a_file_goes_there_and_back_after_the_bitstream_was_replaced(board, inst
     for name in ("by-old", "by-new"):
         assert main(["decrypt", *on_board, name, "-o", f"{name}.opened"]) == 0
         assert Path(f"{name}.opened").read_bytes() == message
-        sealed = Path(name).read_bytes()
-        assert sealed[16:] == sim.encrypt(KEY, sealed[:16], b"", message)
+        sim.decrypt_file(KEY, None, None, name, f"{name}.by-sim")
+        assert Path(f"{name}.by-sim").read_bytes() == message
 
 
 class BoardWithPynqsCache(SimulatedBoard):
