@@ -2,7 +2,7 @@
 // The three clocks are one here. tests/front/ethernet/ runs them apart.
 //
 // The cipher and the RAMs give any words, all but the queue at each output.
-// free: buffer*_word queue*_word table_word table_2_word table_[4-8]_word data_loop_states_* control_loop_*
+// free: buffer*_word queue*_word table_?_word data_loop_states_* control_loop_*
 module properties (
     input wire clock,
     input wire bus_reset_n, tx_reset_n, rx_reset_n,

@@ -44,8 +44,9 @@ public:
         return !stalls && (pace.bytes == 0 || free_at_ < (clock + 1) * pace.bytes);
     }
 
+    // A MAC has a beat in hand, so the line loses no time if the next one comes a clock late.
     void carry(uint64_t clock, size_t bytes) {
-        free_at_ = std::max(free_at_, clock * pace.bytes) + bytes * pace.clocks;
+        free_at_ = std::max(free_at_ + pace.bytes, clock * pace.bytes) - pace.bytes + bytes * pace.clocks;
     }
 
     // The padding, the FCS, the gap and the next preamble.

@@ -2,6 +2,7 @@
 // The key then travels with the frame, so a change of key harms no frame that is under way.
 #pragma once
 
+#include "compare.hpp"
 #include "ports.hpp"
 #include "scheduler.hpp"
 
@@ -36,7 +37,7 @@ struct Sending {
 private:
     void follow(uint64_t used) {
         number = used + 1;
-        spent = (used & ~number) >> 63 != 0;
+        spent = carries(used, 1, number);
     }
 };
 
@@ -46,7 +47,7 @@ inline uint32_t recover_high_half(uint64_t epoch, uint32_t low_half) {
     const auto high = static_cast<uint32_t>(epoch >> 2);
     const unsigned had = epoch % 4;
     const unsigned has = low_half >> epoch_shift;
-    const bool behind = had == 0 && has == 3 && high != 0;
+    const bool behind = had == 0 && has == 3 && !is_zero<6, 32>(high);
     const bool ahead = has + 1 < had;
     return high + (behind ? ~uint32_t{0} : ahead);
 }

@@ -78,21 +78,23 @@ inline Accesses step(Direction d, const Core& now, const Inputs& in, Core& next)
                     next.control.scheduler);
     const Ticket ticket = Admission::step(d, control.admission, control.scheduler.segments[0].after[Admit],
                                           change, fetched, next.control.admission, ram);
-    Loop::step(d, control.loop, data.loop, control.scheduler, ticket, data.feeder.supplies, next.control.loop,
-               next.data.loop);
-    Feeder::step(d, control.feeder, data.feeder, control.scheduler, data.loop, fetched, next.control.feeder,
+    Loop::step(d, control.loop, data.loop, control.scheduler, ticket, data.feeder.supplies, fetched.tags,
+               next.control.loop, next.data.loop);
+    Feeder::step(d, control.feeder, control.scheduler, data.loop, fetched, next.control.feeder,
                  next.data.feeder, ram);
     if (clearing) ram.marks.write = {true, control.registers.cleared, Mark{}};
 
-    Release::step(d, control.release, !control.orders.half_full && !clearing, settings, change,
-                  control.scheduler.started, fetched, next.control.release, ram);
     const bool has_room = !control.output.half_full;
-    ram.orders = control.orders.step(control.release.ordering, control.release.order,
-                                     Sender::takes(d, control.sender, control.orders.has_head, has_room),
+    const bool has_order = queues_orders ? control.orders.has_head : control.release.order_waits;
+    const bool takes_order = Sender::takes(control.sender, has_order, has_room);
+    const bool may_order = queues_orders ? !control.orders.half_full : Release::is_idle(control.release);
+    Release::step(d, control.release, may_order && !clearing, takes_order, settings, change,
+                  control.scheduler.started, fetched, next.control.release, ram);
+    ram.orders = control.orders.step(control.release.ordering, control.release.order, takes_order,
                                      next.control.orders);
 
-    Sender::step(d, control.sender, data.sender, control.orders.has_head, has_room, fetched,
-                 next.control.sender, next.data.sender, ram);
+    Sender::step(d, control.sender, data.sender, choose(queues_orders, fetched.orders, control.release.order),
+                 takes_order, has_room, fetched, next.control.sender, next.data.sender, ram);
     ram.output =
         control.output.step(control.sender.gives, data.sender.beat, in.output_ready, next.control.output);
     return ram;

@@ -3,27 +3,25 @@
 // marked.
 #pragma once
 
+#include "compare.hpp"
 #include "loop.hpp"
 
 namespace ascon {
 namespace ethernet {
 
 struct Feeder {
-    static constexpr unsigned tag_parts = 8;
-
     struct Control {
         Delay<Front, turn_clocks> early;
-        uint8_t differences;  // A bit for each part of the tag.
+        bool mismatch;
     };
 
     struct Data {
         Loop::Supply supplies[banks];
-        Block received_tag;
     };
 
-    static void step(Direction d, const Control& control, const Data& data,
-                     const Scheduler::Control& schedule, const Loop::Data& loop, const Fetched& fetched,
-                     Control& next_control, Data& next, Accesses& ram) {
+    static void step(Direction d, const Control& control, const Scheduler::Control& schedule,
+                     const Loop::Data& loop, const Fetched& fetched, Control& next_control, Data& next,
+                     Accesses& ram) {
         for (unsigned s = 0; s < banks; ++s) {
             const Turn* turn = schedule.segments[s].after;
             next.supplies[s] = supply(d, s, turn, fetched, ram);
@@ -31,8 +29,7 @@ struct Feeder {
         }
         if (!receives(d) && banks > 1)
             read_addresses_early(control, schedule, fetched, next_control, next, ram);
-        finish(d, control, data, schedule.segments[banks - 1].after, loop.tag, fetched, next_control, next,
-               ram);
+        finish(d, control, schedule.segments[banks - 1].after, Loop::tag(loop), next_control, ram);
     }
 
 private:
@@ -48,10 +45,9 @@ private:
                                Accesses& ram) {
         const unsigned front = front_bank(d, segment);
         const unsigned back = back_bank(d, segment);
-        // The transmitter absorbs the addresses a turn before it moves them.
-        const bool ahead = !receives(d) && banks == 1 && turn[ReadInbox].addresses;
-        ram.inbox.fronts[front].read = {true, row_of(turn[ReadInbox].block + (ahead ? 2 : 1))};
-        ram.inbox.backs[back].read = {true, row_of(turn[ReadInbox].block)};
+
+        ram.inbox.fronts[front].read = {true, row_of(turn[ReadInbox].front)};
+        ram.inbox.backs[back].read = {true, row_of(turn[ReadInbox].back)};
 
         const Turn& t = turn[HoldText];
         const ByteEnables enables = !t.payload ? 0 : t.closes ? first_bytes(t.tail % block_bytes) : 0xFFFF;
@@ -59,14 +55,16 @@ private:
                 static_cast<ByteEnables>(~enables), fetched.inbox.fronts[front]};
     }
 
-    // With several banks, the addresses lie in the one that belongs to the next point. So that bank's fronts
+    // The transmitter absorbs the addresses a turn before it moves them.
+    // With several banks, they lie in the one that belongs to the next point. So that bank's fronts
     // are always read a turn early, and wait.
     static void read_addresses_early(const Control& control, const Scheduler::Control& schedule,
                                      const Fetched& fetched, Control& next_control, Data& next,
                                      Accesses& ram) {
         constexpr unsigned absorbing = 1 % banks;
         constexpr unsigned moving = 2 % banks;
-        ram.inbox.fronts[0].read.at = row_of(schedule.segments[absorbing].after[ReadInbox].block + 2);
+        const Turn& turn = schedule.segments[absorbing].after[ReadInbox];
+        ram.inbox.fronts[0].read.at = row_index(row_of(turn.front) + !turn.addresses);
         control.early.shift(fetched.inbox.fronts[0], next_control.early);
         next.supplies[absorbing].addresses = fetched.inbox.fronts[0];
         next.supplies[moving].text = back_first(join(control.early.out(), fetched.inbox.backs[banks - 1]));
@@ -78,29 +76,23 @@ private:
         const bool has_front = t.payload || t.number || (receives(d) && t.addresses);
         const Block parts = back_last(text);
         ram.outbox.backs[back_bank(d, segment)].write = {has_back && !(t.closes && t.tail == 0),
-                                                         row_of(t.block), back_of(parts)};
+                                                         row_of(t.back), back_of(parts)};
         ram.outbox.fronts[front_bank(d, segment)].write = {
-            has_front && !(t.closes && t.tail <= block_bytes - address_bytes), row_of(t.block + 1),
+            has_front && !(t.closes && t.tail <= block_bytes - address_bytes), row_of(t.front),
             front_of(parts)};
     }
 
-    static void finish(Direction d, const Control& control, const Data& data, const Turn* turn,
-                       const Block& tag, const Fetched& fetched, Control& next_control, Data& next,
+    // The receiver's `tag` has the received one added to it.
+    static void finish(Direction d, const Control& control, const Turn* turn, const Block& tag, Control& next,
                        Accesses& ram) {
         if (receives(d)) {
             ram.tags.read = {true, turn[ReadTag].job};
-            next.received_tag = fetched.tags;
-            const Block difference = tag ^ data.received_tag;
-            next_control.differences = 0;
-            for (unsigned part = 0; part < tag_parts; ++part)
-                if (static_cast<uint16_t>(difference.word[part / 4] >> 16 * (part % 4)) != 0)
-                    next_control.differences |= 1u << part;
+            next.mismatch = !is_zero<6>(tag.word[0]) || !is_zero<6>(tag.word[1]);
         } else {
-            ram.tags.write = {turn[HoldTag].tag || turn[HoldTag].finished, turn[HoldTag].job, tag};
+            ram.tags.write = {leaves(turn[HoldTag]), turn[HoldTag].job, tag};
         }
         const Turn& t = turn[WriteMark];
-        ram.marks.write = {
-            t.tag || t.finished, t.job, {t.job < queue_jobs, receives(d) && control.differences != 0}};
+        ram.marks.write = {leaves(t), t.job, {t.job < queue_jobs, control.mismatch}};
     }
 };
 

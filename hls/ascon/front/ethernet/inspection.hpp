@@ -2,6 +2,7 @@
 // Stage n holds what is known of the beat that was taken n + 1 clocks ago.
 #pragma once
 
+#include "compare.hpp"
 #include "ports.hpp"
 
 namespace ascon {
@@ -46,6 +47,8 @@ struct Inspection {
 
     struct Control {
         uint16_t position;
+        bool in_frame;
+        uint32_t next_beat;  // Bit n: beat n comes next, for n from 1.
         Measured measured;
         Bytes<sectag_bytes> header;  // The bytes after the addresses, in step with `measured`.
         Parsed parsed;
@@ -65,15 +68,19 @@ private:
     static constexpr unsigned empty_frame_bytes = header_bytes + tag_bytes;
 
     static void measure(const Control& control, const InputBeat& beat, Control& next) {
-        if (beat.valid)
-            next.position = beat.last ? 0 : within_frame(control.position + beat_bytes) & -beat_bytes;
+        const uint32_t beat_number = control.next_beat | !control.in_frame;
+        if (beat.valid) {
+            next.position = within_frame(control.position + beat_bytes) & -beat_bytes;
+            next.next_beat = beat_number << 1;
+            next.in_frame = true;
+        }
+        if (beat.valid && beat.last) next.next_beat = next.position = next.in_frame = false;
         next.measured = {
             control.position, count_of(beat.keep),
             (beat.keep >> 1 & ~beat.keep) != 0 || (!beat.last && !has_lane(beat.keep, beat_bytes - 1))};
         for (unsigned i = 0; i < sectag_bytes; ++i) {
             const unsigned at = address_bytes + i;
-            if (beat.valid && control.position / beat_bytes == at / beat_bytes)
-                next.header.at[i] = beat.bytes.at[at % beat_bytes];
+            if (has_lane(beat_number, at / beat_bytes)) next.header.at[i] = beat.bytes.at[at % beat_bytes];
         }
     }
 
@@ -95,7 +102,7 @@ private:
         p.position = m.position;
         p.length = within_frame(m.position + m.count);
         p.ragged = m.ragged;
-        p.clear = settings.passes_clear && type_of(header) == settings.clear_type && !has_sectag;
+        p.clear = settings.passes_clear && are_equal<16>(type_of(header), settings.clear_type) && !has_sectag;
         if (!receives(d)) return p;
         p.tagged = has_sectag;
         p.sectag = decode(header);
@@ -121,7 +128,7 @@ private:
         c.bad_sectag = p.tagged && !(p.our_flags && right_length);
         c.tagged = p.tagged;
         c.clear = p.clear;
-        c.known_channel = p.sectag.channel == channel;
+        c.known_channel = are_equal(p.sectag.channel, channel);
         c.sectag = p.sectag;
         for (unsigned lane = 0; lane < beat_bytes; ++lane) {
             const unsigned at = head_position(p.position) | lane;

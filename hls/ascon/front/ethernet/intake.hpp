@@ -30,7 +30,10 @@ struct Intake {
         Delay<bool, Inspection::stages> lost;
         Inspection::Control inspection;
         Damage damage;
+        uint16_t next_beat;  // Bit n: beat n of a row comes next, for n from 1.
+        bool within_row;
         uint16_t gathers;  // A bit for each beat of a row.
+        uint16_t gathers_front;
         bool repeats_addresses;
         Delay<Step, 2> steps;
         uint16_t first_row;
@@ -73,7 +76,7 @@ struct Intake {
         Inspection::step(d, control.inspection, control.beats.after[0], settings, fetched,
                          next_control.inspection, ram);
         control.steps.shift(decide(d, control, next_control), next_control.steps);
-        gather(control, data, next_control, next);
+        gather(control, next_control, next);
         store(control, data, next_control, ram);
         if (receives(d)) catch_tag(control, data, next_control, next, ram);
     }
@@ -115,20 +118,28 @@ private:
 
     // The addresses of a tagged frame are stored a second time, over the end of its SecTAG. The plain frame
     // is then all in one piece, from the second block on. A narrow port has them in the row already.
-    static void gather(const Control& control, const Data& data, Control& next_control, Data& next) {
+    static void gather(const Control& control, Control& next_control, Data& next) {
+        const InputBeat& coming = checked_beat(control);
         const Inspection::Checked& frame = control.inspection.checked;
-        next_control.gathers =
-            checked_beat(control).valid ? 1u << frame.position % row_bytes / beat_bytes : 0;
-        next_control.repeats_addresses =
-            frame.tagged && frame.position / row_bytes == block_bytes / row_bytes;
+        const auto place = static_cast<uint16_t>(control.next_beat | !control.within_row);
+        if (coming.valid) {
+            next_control.next_beat = (place << 1) % (1u << row_beats);
+            next_control.within_row = !has_lane(place, row_beats - 1);
+        }
+        if (coming.valid && coming.last) next_control.next_beat = next_control.within_row = false;
+        const bool repeats = frame.tagged && frame.position / row_bytes == block_bytes / row_bytes;
+        next_control.repeats_addresses = repeats;
+        next_control.gathers = place;
+        next_control.gathers_front = repeats && banks == 1 ? 0 : place;
 
+        // Between beats, a place takes whatever is on the wires, until its own beat comes.
         const Beat& beat = control.beats.out().bytes;
         for (unsigned i = 0; i < row_bytes; ++i) {
-            const bool repeated =
-                control.repeats_addresses && i / block_bytes == 1 % banks && i % block_bytes < address_bytes;
-            const uint8_t earlier = banks == 1 ? data.row.at[i] : beat.at[i % block_bytes % beat_bytes];
-            if (row_beats == 1 || has_lane(control.gathers, i / beat_bytes))
-                next.row.at[i] = repeated ? earlier : beat.at[i % beat_bytes];
+            const bool in_front = i % block_bytes < address_bytes;
+            const bool copies = control.repeats_addresses && i / block_bytes == 1 && in_front;
+            if (row_beats == 1 ||
+                has_lane(in_front ? control.gathers_front : control.gathers, i / beat_bytes))
+                next.row.at[i] = beat.at[(copies ? i % block_bytes : i) % beat_bytes];
         }
     }
 

@@ -58,18 +58,25 @@ struct Loop {
         Entry entry;
         Point points[banks];
         Block texts[banks];  // At `WriteOutbox`.
-        Block tag;           // At `HoldTag`.
+        Block received_tag;  // At `Leave`.
+        Block tag;
     };
+
+    // At `HoldTag`.
+    static Block tag(const Data& data) { return choose(folded, last_words(data.states[0]), data.tag); }
 
     static void step(Direction d, const Control& control, const Data& data,
                      const Scheduler::Control& schedule, const Ticket& ticket,
-                     const Supply (&supplies)[banks], Control& next_control, Data& next) {
+                     const Supply (&supplies)[banks], const Block& received_tag, Control& next_control,
+                     Data& next) {
         next.entry = prepare_entry(schedule.segments[0].after, ticket);
         if (!folded || ticket.valid) control.sectags.shift(ticket.sectag, next_control.sectags);
         for (unsigned s = 0; s < banks; ++s) {
             const Block& key = control.keys[(turn_clocks * s + point_stage - 1) % stages];
-            next.points[s] = prepare_point(d, control, schedule.segments[s].after[Prepare], key, supplies[s]);
+            next.points[s] = prepare_point(d, control, schedule.segments[s].after, key, supplies[s]);
         }
+        next.received_tag =
+            when(receives(d) && leaves(schedule.segments[banks - 1].after[Expect]), received_tag);
         for (unsigned stage = 0; stage < stages; ++stage)
             advance(stage, control, data, schedule, next_control, next);
     }
@@ -82,7 +89,7 @@ private:
 
     static Entry prepare_entry(const Turn* turn, const Ticket& ticket) {
         bool live = turn[Admit].live;
-        for (unsigned clock = 1; folded && clock < turn_clocks; ++clock) live |= turn[Admit + clock].live;
+        for (unsigned clock = 1; folded && clock <= turn_clocks; ++clock) live |= turn[Admit + clock].live;
         return {ticket.valid, live && !turn[Admit].nonce, when(ticket.valid, ticket.secrets.key),
                 when(ticket.valid, unsalted_nonce(ticket.secrets.channel, ticket.number)),
                 when(ticket.valid, ticket.secrets.salt)};
@@ -92,12 +99,13 @@ private:
         return control.sectags.after[folded ? 0 : turn * turn_clocks + Prepare - Admit - 1];
     }
 
-    static Point prepare_point(Direction d, const Control& control, const Turn& turn, const Block& key,
+    static Point prepare_point(Direction d, const Control& control, const Turn* turns, const Block& key,
                                const Supply& supply) {
+        const Turn& turn = turns[Prepare];
         const auto enables = static_cast<ByteEnables>(~supply.beyond);
         Point p{};
         p.acts = turn.live;
-        p.opening_key = when(turn.addresses, key);
+        p.opening_key = when(turn.addresses || (folded && turns[Expect].tag), key);
         p.first_associated =
             when(turn.addresses, first_associated(supply.addresses, sectag_in_turn(control, 1)));
         p.second_associated = when(turn.number, second_associated(sectag_in_turn(control, 2)));
@@ -141,7 +149,7 @@ private:
         const bool is_last = stage == stages - 1;
         if (is_last) {
             const bool ends = banks == 1 || schedule.segments[segment].after[Leave].tag;
-            next.tag = key ^ when(ends, last_words(permuted));
+            next.tag = key ^ data.received_tag ^ when(ends, last_words(permuted));
             state = choose(data.entry.continues, state, State{});
         }
         if (folded || stage % turn_clocks == point_stage) {
@@ -151,7 +159,9 @@ private:
             if (!folded || point.acts) following = point.next_round;
         }
         if (is_last) {
-            state = state ^ initial_state(data.entry);
+            const Block received = when(folded, data.received_tag);
+            state =
+                state ^ (initial_state(data.entry) ^ State{{0, 0, 0, received.word[0], received.word[1]}});
             key = choose(data.entry.continues, key, data.entry.key);
             if (!data.entry.continues) following = 0;
         }

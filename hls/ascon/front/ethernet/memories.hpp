@@ -18,7 +18,7 @@ struct Job {
     uint32_t number;
 };
 
-// A frame that has entered the loop, or that is to be sent.
+// A frame that has entered the loop.
 struct Record {
     uint16_t row;
     uint16_t length;
@@ -26,6 +26,17 @@ struct Record {
     uint8_t association;
     uint8_t short_length;
     uint64_t number;
+};
+
+// A frame whose fate is settled.
+struct Order {
+    uint16_t row;
+    uint16_t overrun;  // Minus the length that it leaves with, before any padding.
+    bool sends;
+    bool tagged;
+    uint8_t association;  // The transmitter's, for the SecTAG.
+    uint8_t short_length;
+    uint32_t number;
 };
 
 // The loop's word on a job.
@@ -61,7 +72,7 @@ struct Memories {
     Each<Record> records;
     Each<Block> tags;  // As received, or as computed for sending.
     Each<Mark> marks;
-    Each<Record> orders;  // Short queues
+    Each<Order> orders;  // Short queues
     Each<OutputBeat> output;
     Each<uint64_t> totals;    // By fate
     Each<uint64_t> channels;  // By association
@@ -98,9 +109,9 @@ void carry_out(Direction d, const Accesses& ram, Fetched& fetched, Storage& stor
     storage.template queue<0, queue_jobs>(ram.jobs, fetched.jobs);
     storage.template queue<1, queue_jobs>(ram.records, fetched.records);
     storage.template queue<2, queue_jobs>(ram.tags, fetched.tags);
-    storage.template table<3, queue_jobs>(ram.marks, fetched.marks);
-    storage.template table<4, short_queue>(ram.orders, fetched.orders);
-    storage.template table<5, short_queue>(ram.output, fetched.output);
+    storage.template table<3, short_queue>(ram.output, fetched.output);
+    storage.template table<4, queue_jobs>(ram.marks, fetched.marks);
+    if (queues_orders) storage.template table<5, short_queue>(ram.orders, fetched.orders);
     storage.template table<6, counter_slots>(ram.totals, fetched.totals);
     storage.template table<7, associations>(ram.channels, fetched.channels);
     if (receives(d)) {

@@ -9,19 +9,20 @@ namespace ascon {
 namespace ethernet {
 
 struct Registers {
-    // The clocks of an access. The last leaves time for every counter to have its turn.
+    // The clocks of an access. Before `Sampled`, every counter has had its turn.
     enum Clock : unsigned {
         Act,
         Weigh,
         Change = 5,
         Wipe,
-        Answer = counter_slots + 8,
-        Answered,
+        Sampled = counter_slots + 2,
+        Answered = Sampled + 4,
         AccessClocks
     };
 
     static constexpr unsigned staged_words = (at::used + 8 - at::key) / 4;
     static constexpr unsigned needed_words = (at::used - at::key) / 4;
+    static constexpr unsigned readable_words = 6;
 
     struct Control {
         uint16_t cleared;  // Rows of the RAMs since the reset.
@@ -32,28 +33,34 @@ struct Registers {
         bool installs;
         bool erases;
         uint8_t association;
-        uint8_t same_words;  // Of the staged key and the one in use.
+        bool same_key;  // Staged and in use.
         bool complete;
         bool changes_soon;
         bool changes;
         bool refused_incomplete;
         bool refused_same;
         bool wipes;
+        bool watches;
         bool samples;
         uint64_t count;
         uint32_t answer;
     };
 
     // The next key. It is wiped by every command, and after a reset.
-    struct Data {
-        uint32_t staged[staged_words];
+    struct Staged {
+        uint32_t words[staged_words];
         bool written[needed_words];
+    };
+
+    struct Data {
+        Staged staged;
+        uint32_t readings[readable_words];  // Each is zero unless it is the one that is read.
     };
 
     static bool clears(const Control& control) { return !control.running; }
 
     static KeyChange key_change(const Control& control, const Data& data) {
-        const uint32_t* w = data.staged;
+        const uint32_t* w = data.staged.words;
         return {control.changes_soon,
                 control.changes,
                 control.installs,
@@ -74,9 +81,10 @@ struct Registers {
 
         const bool writes = clock[Act] && request.write;
         if (writes) set(d, request, next_control.settings);
-        stage(control, request, writes, next);
+        stage(control, request, writes, next.staged);
         command(d, control, data, request, admission.sending, next_control);
-        answer(d, control, request, admission, counters, next_control);
+        sample(control, request, counters, next_control);
+        answer(d, control, data, request, admission, next_control, next);
 
         // After a reset, the empty staging registers are written over every key.
         if (clears(control)) {
@@ -105,13 +113,13 @@ private:
         if (receives(d) && is_at(request, at::window)) settings.window = request.data & window_frames;
     }
 
-    static void stage(const Control& control, const Request& request, bool writes, Data& next) {
+    static void stage(const Control& control, const Request& request, bool writes, Staged& next) {
         for (unsigned word = 0; word < staged_words; ++word) {
             if (!writes || !is_at(request, at::key + 4 * word)) continue;
-            next.staged[word] = request.data;
+            next.words[word] = request.data;
             if (word < needed_words) next.written[word] = true;
         }
-        if (control.wipes) next = Data{};
+        if (control.wipes) next = Staged{};
     }
 
     static void command(Direction d, const Control& control, const Data& data, const Request& request,
@@ -124,15 +132,13 @@ private:
             next.association = request.data & command_association;
         }
 
-        const Block difference = key_change(control, data).secrets.key ^ sending.secrets.key;
-        next.same_words = 0;
-        for (unsigned word = 0; word < 4; ++word)
-            if (static_cast<uint32_t>(difference.word[word / 2] >> 32 * (word % 2)) == 0)
-                next.same_words |= 1u << word;
+        const Block staged = key_change(control, data).secrets.key;
+        const Block& held = sending.secrets.key;
+        next.same_key = are_equal(staged.word[0], held.word[0]) && are_equal(staged.word[1], held.word[1]);
         next.complete = true;
-        for (const bool written : data.written) next.complete = next.complete && written;
+        for (const bool written : data.staged.written) next.complete = next.complete && written;
 
-        const bool same = !receives(d) && sending.keyed && control.same_words == 15;
+        const bool same = !receives(d) && sending.keyed && control.same_key;
         const bool commanded = control.installs || control.erases;
         if (clock[Weigh] && commanded) {
             next.refused_incomplete = control.installs && !control.complete;
@@ -144,26 +150,34 @@ private:
         next.wipes = (clock[Weigh] && control.erases) || (clock[Change] && commanded);
     }
 
-    // Reading a counter's low word samples all of it.
-    static void answer(Direction d, const Control& control, const Request& request,
-                       const Admission::Control& admission, const Counters::Control& counters,
-                       Control& next) {
-        const bool counts = request.address >= at::counters;
-        const bool high_word = (request.address & 4) != 0;
-        next.samples = control.busy && !request.write && counts && !high_word &&
-                       request.address / 8 % counter_slots == counters.turns.after[0];
-        if (control.samples && !control.clock.after[Answer] && !control.clock.after[Answered] && control.busy)
-            next.count = counters.total;
+    static bool is_counter(const Request& request, bool high_word) {
+        return request.address >= at::counters && ((request.address & 4) != 0) == high_word;
+    }
 
+    // Reading a counter's low word samples all of it.
+    static void sample(const Control& control, const Request& request, const Counters::Control& counters,
+                       Control& next) {
+        const bool* clock = control.clock.after;
+        if (clock[Act]) next.watches = !request.write && is_counter(request, false);
+        if (clock[Sampled]) next.watches = false;
+        next.samples = control.watches && request.address / 8 % counter_slots == counters.turns.after[0];
+        if (control.samples) next.count = counters.total;
+    }
+
+    static void answer(Direction d, const Control& control, const Data& data, const Request& request,
+                       const Admission::Control& admission, Control& next_control, Data& next) {
         const Settings& s = control.settings;
-        uint32_t word = 0;
-        if (counts) word = static_cast<uint32_t>(high_word ? control.count >> 32 : control.count);
-        if (is_at(request, at::id)) word = identity(d);
-        if (is_at(request, at::status)) word = status(d, control, admission);
-        if (is_at(request, at::clear_type)) word = s.clear_type | (s.passes_clear ? clear_type_enable : 0);
-        if (is_at(request, at::when_full)) word = s.drops_when_full;
-        if (is_at(request, at::window)) word = s.window;
-        next.answer = word;
+        uint32_t* reading = next.readings;
+        reading[0] = is_counter(request, false) ? static_cast<uint32_t>(control.count) : 0;
+        reading[1] = is_counter(request, true) ? static_cast<uint32_t>(control.count >> 32) : 0;
+        reading[2] = is_at(request, at::id) ? identity(d) : 0;
+        reading[3] = is_at(request, at::status) ? status(d, control, admission) : 0;
+        reading[4] =
+            is_at(request, at::clear_type) ? s.clear_type | (s.passes_clear ? clear_type_enable : 0) : 0;
+        reading[5] =
+            is_at(request, receives(d) ? at::window : at::when_full) ? s.window | s.drops_when_full : 0;
+        next_control.answer = 0;
+        for (const uint32_t word : data.readings) next_control.answer |= word;
     }
 
     static constexpr uint32_t in_field(uint32_t mask, uint32_t value) { return value * (mask & (0 - mask)); }

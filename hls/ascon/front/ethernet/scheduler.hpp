@@ -24,10 +24,14 @@ struct Turn {
     bool finished;  // The tag is on its way to the end of the lap.
     bool clear;
     uint8_t tail;    // Bytes of the closing turn.
-    uint16_t left;   // Turns until that one.
-    uint16_t block;  // The turn moves the back of this block of the buffers, and the front of the next.
+    uint16_t count;  // Of turns. It is -1 in that one.
+    uint16_t front;  // The blocks of the buffers whose parts this turn moves.
+    uint16_t back;
     uint16_t job;
 };
+
+// Of the last segment's turn: whether its frame leaves the loop.
+inline bool leaves(const Turn& turn) { return turn.tag || turn.finished; }
 
 // The clocks of a turn, counted from its first register.
 enum Clock : unsigned {
@@ -37,7 +41,8 @@ enum Clock : unsigned {
     Prepare,
     Absorb,
     WriteOutbox,
-    ReadTag = 10,
+    ReadTag,
+    Expect,
     Leave,
     HoldTag,
     WriteMark,
@@ -62,12 +67,13 @@ struct Scheduler {
         const bool starting = starts(control, has_job);
         if (starting) next.started = job_pointer(control.started + 1);
 
-        const Turn& coming = control.segments[banks - 1].after[turn_clocks - 2];
+        // A folded loop keeps a frame one clock longer, to add the key to its tag.
+        const Turn& coming = control.segments[banks - 1].after[turn_clocks - (folded ? 1 : 2)];
         next.occupied = starting || (control.occupied && !coming.tag);
         next.vacant = !clearing && (folded ? !next.occupied : !coming.live || coming.tag);
 
         for (unsigned s = 0; s < banks; ++s) {
-            Turn turn = after(control.segments[(s + banks - 1) % banks].after[turn_clocks - 1]);
+            Turn turn = after(d, control.segments[(s + banks - 1) % banks].after[turn_clocks - 1]);
             if (s == 0) {
                 turn.finished = false;
                 turn = choose(starting, first(d, job, control.started), turn);
@@ -88,13 +94,13 @@ private:
         t.live = t.nonce = true;
         t.clear = job.clear;
         t.tail = reach % block_bytes;
-        t.left = turn_count(reach / block_bytes);
-        t.block = block_index(banks * job.row - first_moving_turn(d) - 1);
+        t.count = turn_count(~(reach / block_bytes));
+        t.front = block_index(banks * job.row);
         t.job = pointer;
         return t;
     }
 
-    static Turn after(const Turn& turn) {
+    static Turn after(Direction d, const Turn& turn) {
         Turn t = turn;
         t.live = turn.live && !turn.tag;
         t.nonce = false;
@@ -102,11 +108,12 @@ private:
         t.number = turn.addresses;
         t.separates = turn.number && !turn.closes;
         t.payload = (turn.number || turn.payload) && !turn.closes;
-        t.closes = turn.live && turn.left == 1;
+        t.closes = turn.live && turn.count == turn_count(-2u);
         t.tag = turn.closes;
         t.finished = turn.finished || turn.tag;
-        t.left = turn_count(turn.left - 1);
-        t.block = block_index(turn.block + 1);
+        t.count = turn_count(turn.count + 1);
+        t.front = block_index(turn.front + (!turn.nonce && (receives(d) || !turn.addresses)));
+        t.back = turn.front;
         return t;
     }
 

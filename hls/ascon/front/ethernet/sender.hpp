@@ -21,7 +21,8 @@ struct Sender {
         bool in_head;
         uint8_t position;  // Modulo 64.
         uint16_t row;
-        uint16_t left;  // Bytes from here to the end of the tag. It is negative in the padding.
+        uint16_t
+            overrun;  // How far the beat starts after the end of the tag. It is negative until the padding.
         SecTag sectag;
     };
 
@@ -29,7 +30,7 @@ struct Sender {
     struct Extent {
         bool all;
         bool none;
-        uint8_t count;
+        uint8_t beyond;  // Otherwise: the lanes after that end.
     };
 
     struct Control {
@@ -37,8 +38,7 @@ struct Sender {
         uint16_t first_row;
         uint16_t taken;
         Delay<Place, Stages> places;
-        uint16_t body_left;
-        uint8_t tag_offset[2];
+        uint16_t body_overrun;
         Extent body;
         Extent filled;
         Lanes body_lanes;
@@ -57,18 +57,18 @@ struct Sender {
         OutputBeat beat;
     };
 
-    static bool takes(Direction d, const Control& control, bool has_order, bool has_room) {
-        return has_order && has_room && (!control.frame.valid || is_last(d, control.frame));
+    static bool takes(const Control& control, bool has_order, bool has_room) {
+        return has_order && has_room && (!control.frame.valid || control.frame.last);
     }
 
-    static void step(Direction d, const Control& control, const Data& data, bool has_order, bool has_room,
-                     const Fetched& fetched, Control& next_control, Data& next, Accesses& ram) {
-        const bool taking = takes(d, control, has_order, has_room);
-        issue(d, control, taking, has_room, fetched, next_control);
+    static void step(Direction d, const Control& control, const Data& data, const Order& order, bool taking,
+                     bool has_room, const Fetched& fetched, Control& next_control, Data& next,
+                     Accesses& ram) {
+        issue(d, control, order, taking, has_room, fetched, next_control);
         if (!receives(d)) {
             ram.tags.read = {taking, control.taken};
-            ram.channels.read = {taking, fetched.orders.association};
-            place_tag(control, data, fetched.tags, next_control, next);
+            ram.channels.read = {taking, order.association};
+            place_tag(control, data, fetched.tags, next);
             place_sectag(control.places.after[HoldRow], next_control, next);
         }
         read(d, control, fetched, next_control, next, ram);
@@ -78,44 +78,48 @@ struct Sender {
     }
 
 private:
-    static constexpr unsigned negative = length_mask + 1;
-
-    static uint16_t signed_length(unsigned bytes) { return bytes % (2 * negative); }
-
-    static bool is_last(Direction d, const Place& p) {
-        const bool long_enough = receives(d) || !p.in_head || p.position + beat_bytes >= min_line_bytes;
-        return long_enough && (p.left >= negative || p.left <= beat_bytes);
-    }
-
     static bool in_first_row(const Place& p) { return p.in_head && p.position < row_bytes; }
 
-    static void issue(Direction d, const Control& control, bool taking, bool has_room, const Fetched& fetched,
-                      Control& next) {
-        const Place& frame = control.frame;
-        Place beat = frame;
-        beat.valid = frame.valid && has_room;
-        beat.last = is_last(d, frame);
+    // Whether the frame ends within so many bytes of the start of this beat.
+    static bool ends_within(Direction d, const Place& p, unsigned bytes) {
+        const bool long_enough = receives(d) || !p.in_head || p.position + bytes >= min_line_bytes;
+        return long_enough && !is_negative(p.overrun + bytes);
+    }
+
+    static Place first_beat(Direction d, const Order& order) {
+        Place p{};
+        p.valid = order.sends;
+        p.tagged = order.tagged;
+        p.in_head = true;
+        p.row = row_index(order.row);
+        p.overrun = signed_length(order.overrun);
+        p.sectag = {order.association, order.short_length, order.number, 0};
+        p.last = beat_bytes >= min_plain_bytes && ends_within(d, p, beat_bytes);
+        return p;
+    }
+
+    static Place beat_after(Direction d, const Place& beat) {
+        Place p = beat;
+        p.valid = beat.valid && !beat.last;
+        p.last = ends_within(d, beat, 2 * beat_bytes);
+        p.in_head = beat.in_head && beat.position != head_position(~0u);
+        p.position = head_position(beat.position + beat_bytes);
+        p.row = row_index(beat.row + (beat.position % row_bytes == row_bytes - beat_bytes));
+        p.overrun = signed_length(beat.overrun + beat_bytes);
+        return p;
+    }
+
+    static void issue(Direction d, const Control& control, const Order& order, bool taking, bool has_room,
+                      const Fetched& fetched, Control& next) {
+        Place beat = control.frame;
+        beat.valid = beat.valid && has_room;
         beat.sectag.channel = fetched.channels;
         control.places.shift(beat, next.places);
 
-        const Record& order = fetched.orders;
+        if (has_room) next.frame = choose(taking, first_beat(d, order), beat_after(d, control.frame));
         if (taking) {
-            next.frame = {order.fate == Fate::Passed || order.fate == Fate::Clear,
-                          false,
-                          order.fate == Fate::Passed,
-                          true,
-                          0,
-                          order.row,
-                          order.length,
-                          {order.association, order.short_length, static_cast<uint32_t>(order.number), 0}};
-            next.first_row = order.row;
+            next.first_row = row_index(order.row);
             next.taken = (control.taken + 1) % queue_jobs;
-        } else if (has_room) {
-            next.frame.valid = frame.valid && !beat.last;
-            next.frame.in_head = frame.in_head && frame.position != head_position(~0u);
-            next.frame.position = head_position(frame.position + beat_bytes);
-            next.frame.row = row_index(frame.row + (frame.position % row_bytes == row_bytes - beat_bytes));
-            next.frame.left = signed_length(frame.left - beat_bytes);
         }
     }
 
@@ -136,30 +140,28 @@ private:
         }
     }
 
-    static Extent extent(unsigned left) {
-        return {left >= beat_bytes, left >= negative, static_cast<uint8_t>(left % beat_bytes)};
+    static Extent extent(unsigned overrun) {
+        return {is_negative(overrun + beat_bytes), !is_negative(overrun),
+                static_cast<uint8_t>(overrun % beat_bytes)};
     }
 
     static Lanes lanes_of(const Extent& e) {
-        return e.none ? 0 : e.all ? all_lanes : ~(~Lanes{0} << e.count % beat_bytes);
+        return e.none ? 0 : e.all ? all_lanes : all_lanes >> e.beyond % beat_bytes;
     }
 
     static void measure(Direction d, const Control& control, Control& next) {
-        next.body_left = signed_length(control.frame.left - (control.frame.tagged ? tag_bytes : 0));
-        next.body = extent(control.body_left);
-        next.filled = extent(control.places.after[ReadOutbox].left);
+        next.body_overrun = signed_length(control.frame.overrun + (control.frame.tagged ? tag_bytes : 0));
+        next.body = extent(control.body_overrun);
+        next.filled = extent(control.places.after[ReadOutbox].overrun);
         next.body_lanes = receives(d) ? all_lanes : lanes_of(control.body);
         next.empty_lanes = all_lanes & ~lanes_of(control.filled);
     }
 
     // Lane i gets the byte of the tag that belongs there if any does.
-    static void place_tag(const Control& control, const Data& data, const Block& tag, Control& next_control,
-                          Data& next) {
+    static void place_tag(const Control& control, const Data& data, const Block& tag, Data& next) {
         next.tag = tag;
-        next_control.tag_offset[0] = (0u - control.frame.left) % block_bytes;
-        next_control.tag_offset[1] = control.tag_offset[0];
-        next.turned_tag = rotate_down<4>(data.tag, control.tag_offset[0] / 4);
-        next.rotated_tag = rotate_down<1>(data.turned_tag, control.tag_offset[1]);
+        next.turned_tag = rotate_down<4>(data.tag, control.places.after[ReadOutbox].overrun / 4);
+        next.rotated_tag = rotate_down<1>(data.turned_tag, control.places.after[HoldRow].overrun);
     }
 
     static void place_sectag(const Place& p, Control& next_control, Data& next) {

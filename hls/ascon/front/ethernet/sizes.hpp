@@ -48,10 +48,14 @@ constexpr unsigned buffer_rows = power_of_two_from(
 constexpr unsigned queue_jobs =
     larger(power_of_two_from(line_bytes_under_way / (min_line_bytes + gap_bytes) + slack_jobs + 1), 32);
 constexpr unsigned short_queue = 32;
+// On narrow ports, frames are far enough apart for the sender's orders to come one at a time.
+constexpr bool queues_orders = banks > 1;
 
-constexpr unsigned length_mask = covering(max_line_bytes + 2 * beat_bytes);
+constexpr unsigned length_mask = covering(max_line_bytes + 3 * beat_bytes);
 
 inline uint16_t within_frame(unsigned bytes) { return bytes & length_mask; }
+inline uint16_t signed_length(unsigned bytes) { return bytes & (2 * length_mask + 1); }
+inline bool is_negative(unsigned bytes) { return (bytes & (length_mask + 1)) != 0; }
 inline uint16_t row_index(unsigned count) { return count % buffer_rows; }
 // A job's pointer has one bit more than its index, which tells this lap of the queue from the last.
 inline uint16_t job_pointer(unsigned count) { return count % (2 * queue_jobs); }
