@@ -13,11 +13,11 @@ from cocotb_tools.runner import get_runner
 PROBLEMS = ("failure", "error")
 
 
-def failures(config, folder, module, settings, *, only=None, source_root=None):
+def failures(config, folder, module, settings, *, only=None, source_root=None, precision="1ns"):
     """Why each scenario failed that did. `settings` are environment variables, and `source_root` a changed kernel."""
     runner, results, top = get_runner("icarus"), folder / "results.xml", parse(config).front_end.top
     runner.build(
-        sources=[rtl.verilog(config, source_root)], hdl_toplevel=top, build_dir=folder, timescale=("1ns", "1ns")
+        sources=[rtl.verilog(config, source_root)], hdl_toplevel=top, build_dir=folder, timescale=("1ns", precision)
     )
     settings = settings | {
         "COCOTB_REWRITE_ASSERTION_FILES": f"*/tests/{module.rpartition('.')[0].replace('.', '/')}/*.py",
