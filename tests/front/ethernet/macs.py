@@ -6,8 +6,9 @@ import os
 import cocotb
 import pytest
 from ascon_hls import DeviceError, ethernet
-from ascon_hls.spec.ethernet import RECEIVER, WINDOW
+from ascon_hls.spec.ethernet import COUNTER_SLOTS, FATES, RECEIVER, WINDOW
 from cocotb.clock import Clock
+from cocotb.handle import ArrayObject, LogicArrayObject
 from cocotb.task import bridge, resume
 from cocotb.triggers import ClockCycles
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp, AxiStreamBus
@@ -114,6 +115,51 @@ async def each_reset_erases_its_keys(dut):
     assert await call(lambda: end.receive_keys) == [3]
     await bench.reset()
     assert await call(lambda: end.receive_keys) == []
+
+
+def words_within(module):
+    """The value of every register, wire and word of RAM, as bytes."""
+    for signal in module:
+        if isinstance(signal, (LogicArrayObject, ArrayObject)):
+            for word in signal if isinstance(signal, ArrayObject) else [signal]:
+                yield int(word.value.resolve("zeros")).to_bytes(len(word) // 8 + 1, "little")
+
+
+@cocotb.test(timeout_time=2, timeout_unit="ms", skip=not THOROUGH)
+async def a_reset_leaves_no_word_of_a_key_inside(dut):
+    bench = await Bench(dut).start()
+    end, key = bench.end, some_key(an=2)
+    staged = await call(lambda: (end.load_stored_key(key, 1), end.accept(key), end.switch(), end.new_key())[-1])
+    secrets = key.key + key.salt + staged.key + staged.salt
+
+    def holders():
+        parts = [secrets[at : at + 4] for at in range(0, len(secrets), 4)]
+        modules = dut, dut.tx, dut.rx, dut.tx_crossing, dut.rx_crossing
+        return [m._name for m in modules if any(part in word for word in words_within(m) for part in parts)]
+
+    bench.plain_in.send_nowait(*frames_of([300]))
+    bench.line_in.send_nowait(*reference.protect_all(key, frames_of([300])))
+    await ClockCycles(dut.tx_clk, 400)
+    assert holders() == ["tx", "rx"]
+    await bench.reset()
+    await ClockCycles(dut.tx_clk, 60)
+    assert holders() == []
+
+
+@cocotb.test(timeout_time=2, timeout_unit="ms", skip=not THOROUGH)
+async def a_counter_is_read_whole_across_a_carry(dut):
+    bench = await Bench(dut).start()
+    (totals,) = (ram for ram in dut.tx if isinstance(ram, ArrayObject) and len(ram) == COUNTER_SLOTS)
+    (fate,) = (fate for fate in FATES if fate.name == "no_key")
+    for _ in range(4):  # For longer than it takes to write an old total back.
+        totals[fate.number].value = 2**32 - 32
+        await ClockCycles(dut.tx_clk, 1)
+    assert await bench.bus.read_dword(fate.offset) == 2**32 - 32
+    for frame in frames_of([14] * 40):
+        bench.plain_in.send_nowait(frame)
+    await ClockCycles(dut.tx_clk, 2000)
+    assert await bench.bus.read_dword(fate.offset + 4) == 0
+    assert (await call(lambda: bench.end.counters)).transmit["no_key"] == 2**32 + 8
 
 
 @cocotb.test(timeout_time=2, timeout_unit="ms")
