@@ -11,6 +11,7 @@ BUILD_PACKAGES := g++ cmake ninja-build python3-dev python3-venv
 TEST_PACKAGES := verilator iverilog opensta libxrt-dev uuid-dev libgtest-dev tcl device-tree-compiler xilinx-bootgen git
 TEST_PACKAGES += gcc-avr avr-libc libsimavr-dev libelf-dev
 SLOW_TEST_PACKAGES := clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user chromium arduino-builder arduino-core-avr
+SLOW_TEST_PACKAGES += tshark iproute2 iputils-ping
 INSTALL_PACKAGES := sh tests/install-packages.sh
 
 EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find $(addprefix host/,cmake driver include protocol python transport) hls/ascon/spec -type f) \
