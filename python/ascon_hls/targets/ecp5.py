@@ -6,7 +6,7 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -97,8 +97,11 @@ def route(
 
 
 def routed(config: Design | Config | str, *, timeout: float = TIME_LIMIT) -> Routed:
-    """Place and route a configuration."""
+    """Place and route a configuration. Of a core with several clocks, that is its last top alone."""
     design = Design.of(config)
+    if design.config and (tops := design.config.front_end.wrapped):
+        part = route(design.files, tops[-1], mfs=design.mfs, timeout=timeout)
+        return replace(part, tool=f"{part.tool}, on {tops[-1]} alone")
     return route(design.files, design.top, clock=design.clock, mfs=design.mfs, timeout=timeout)
 
 
