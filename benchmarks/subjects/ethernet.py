@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
-from ascon_hls import ethernet, rtl
+from ascon_hls import ethernet
 from ascon_hls.config import Config, parse
 from ascon_hls.explore.report.document import Block, Section, Subheading
 from ascon_hls.explore.report.tables import Cell, Table
@@ -29,7 +29,7 @@ LINES = {"eth1": ("1G", 125), "eth25": ("25G", 390.625), "eth100": ("100G", 322.
 #: LUTs and block RAMs.
 BUDGETS = {"eth1": (4500, 8), "eth25": (18_000, 24), "eth100": (54_000, 72)}
 JUMBO = ",max_frame=9216"
-ROUTED = "eth25", "ascon_ethernet_rx"
+ROUTED = "eth25"
 SHORT, LONGEST = "One frame of 60 B", "One longest frame"
 _SEARCH_CLOCKS = 2e6
 _BATCH = 200
@@ -99,9 +99,7 @@ def _point(preset: str) -> Point:
 
 
 def route() -> Implementation:
-    preset, top = ROUTED
-    design = Design(parse(preset), rtl.verilog_files(preset), top)
-    return next(ecp5.TARGET.measure(design, Request(Task(config=preset))))
+    return next(ecp5.TARGET.measure(Design.of(ROUTED), Request(Task(config=ROUTED))))
 
 
 def run(options: argparse.Namespace) -> Measured:
@@ -127,7 +125,7 @@ def targets(measured: Measured) -> list[Target]:
     return [
         *found,
         Target("eth100", "worst latency, clocks", measured.worst_latency("eth100"), "at most", 1100),
-        Target(ROUTED[0], "receiver on an ECP5, MHz", measured.routed and measured.routed.mhz),
+        Target(ROUTED, "receiver on an ECP5, MHz", measured.routed and measured.routed.mhz),
     ]
 
 
@@ -194,7 +192,7 @@ def sections(folder: Path) -> list[Section]:
     blocks.append("Ascon is serial within a frame. AES-GCM is not, so expect it to have less latency.")
     if routed := measured.routed:
         blocks.append(
-            f"On an {routed.part}, the receiver of {ROUTED[0]} takes {routed.luts:,} LUT4s and {routed.brams:g} block "
+            f"On an {routed.part}, the receiver of {ROUTED} takes {routed.luts:,} LUT4s and {routed.brams:g} block "
             f"RAMs of {ecp5.TARGET.block_ram_kbits} Kbit, and routes at {routed.mhz:.0f} MHz ({routed.tool}; "
             f"{routed.note}). {ecp5.TARGET.caveat}"
         )
