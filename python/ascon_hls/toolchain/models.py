@@ -12,13 +12,13 @@ LIBRARY_OPTIONS = ("-fPIC", "-fvisibility=hidden", "-fvisibility-inlines-hidden"
 _OPTIONS = ("-std=c++14", "-O3", "-shared", *LIBRARY_OPTIONS)
 
 
-def native_model(config: Config | str) -> Path:
+def native_model(config: Config | str, source: str | None = None) -> Path:
     """The library that ships for a preset, or one that is compiled on first use and cached.
 
-    In a checkout every library follows the sources as they are now.
+    In a checkout every library follows the sources as they are now. `source` is a model with another interface.
     """
     config = parse(config)
-    source = config.front_end.native_model
+    source = source or config.front_end.native_model
     if source is None:
         raise ConfigError(f"the front end {config.front} has no native model")
     name = f"lib{config.slug}.so"
