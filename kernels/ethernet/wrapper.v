@@ -1,6 +1,7 @@
-/* verilator lint_off DECLFILENAME */
+// verilator lint_off DECLFILENAME
 
-// Both directions behind one AXI4-Lite port. This module and the next are kernels/ethernet/wrapper.v.
+// Both directions behind one AXI4-Lite port. This module and the next are written by hand, in
+// kernels/ethernet/wrapper.v.
 module ascon_ethernet (
     input wire s_axi_aclk,
     input wire s_axi_aresetn,

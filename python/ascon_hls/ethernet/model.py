@@ -16,13 +16,14 @@ from typing import Any, NamedTuple
 from ascon_hls.config import Config, ConfigError, parse
 from ascon_hls.errors import DeviceError, SetupError
 from ascon_hls.spec.fronts import ETHERNET
-from ascon_hls.toolchain import cache, models, sources, tools
+from ascon_hls.toolchain import models, sources
 
 #: What a frame gains on the line: the SecTAG and the tag.
 GROWTH = 32
 #: The line's bytes in a clock, by the bits of a port. The widest carries 100 Gbit/s at 322.265625 MHz.
 LINE_RATES = {8: Fraction(1), 64: Fraction(8), 512: Fraction(1280, 33)}
 
+_FOLDER = "host/model/ethernet"
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "close": (None,),
     "reset": (None,),
@@ -36,28 +37,15 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
 }
 
 
-def _native(config: Config) -> Path:
-    compiler = tools.compiler()
-    hls, source = sources.root() / "hls", sources.root() / "host/model/ethernet/native.cpp"
-    options = ("-std=c++14", "-O2", "-shared", *models.LIBRARY_OPTIONS)
-
-    def build(folder: Path) -> None:
-        (folder / "ascon_config.hpp").write_text(config.header())
-        tools.run("the C++ compiler", [*compiler, *options, "-I.", f"-I{hls}", str(source), "-o", "m.so"], cwd=folder)
-
-    inputs = config.header(), hls, source.parent, tools.identity(compiler), *options
-    return cache.entry(f"native-{config.slug}", inputs, build) / "m.so"
-
-
 def _library(engine: str, config: Config) -> Path:
     if engine == "sim":
-        return _native(config)
+        return models.native_model(config, f"{_FOLDER}/native.cpp")
     if engine != "rtl":
         raise SetupError(f'an Ethernet model runs on the engine "sim" or "rtl", not {engine!r}')
     from ascon_hls import rtl
     from ascon_hls.rtl import verilate
 
-    return verilate.library([rtl.verilog(config)], ETHERNET.top, sources.root() / "host/model/ethernet/verilated.cpp")
+    return verilate.library([rtl.verilog(config)], ETHERNET.top, sources.root() / _FOLDER / "verilated.cpp")
 
 
 class Model:

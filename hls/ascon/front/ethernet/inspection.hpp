@@ -39,6 +39,7 @@ struct Inspection {
         bool ragged;
         bool too_short;
         bool bad_sectag;
+        bool wrong_length;
         bool tagged;
         bool clear;
         bool known_channel;
@@ -116,16 +117,17 @@ private:
     }
 
     static Checked check(const Parsed& p, uint64_t channel) {
-        const bool fits = p.length == p.stated_length || (p.padded && p.length == min_line_bytes);
-        const bool right_length =
-            p.is_short ? p.legal_short_length && fits : p.length >= empty_frame_bytes + long_payload_bytes;
+        const bool fits =
+            are_equal<16>(p.length, p.stated_length) || (p.padded && p.length == min_line_bytes);
+        const bool under_long = is_negative(p.length - empty_frame_bytes - long_payload_bytes);
         Checked c{};
         c.position = p.position;
         c.length = p.is_short ? p.stated_length : p.length;
         c.too_long = p.tagged ? p.length > max_line_bytes : p.length > config::max_frame;
         c.ragged = p.ragged;
         c.too_short = p.length < min_plain_bytes;
-        c.bad_sectag = p.tagged && !(p.our_flags && right_length);
+        c.bad_sectag = p.tagged && (!p.our_flags || (p.is_short ? !p.legal_short_length : under_long));
+        c.wrong_length = p.is_short && !fits;
         c.tagged = p.tagged;
         c.clear = p.clear;
         c.known_channel = are_equal(p.sectag.channel, channel);

@@ -95,7 +95,7 @@ private:
                             control.damage.too_long || frame.too_long, control.damage.ragged || frame.ragged};
         if (beat.valid) next.damage = choose(beat.last, Damage{}, damage);
 
-        const bool malformed = damage.ragged || frame.too_short || frame.bad_sectag;
+        const bool malformed = damage.ragged || frame.too_short || frame.bad_sectag || frame.wrong_length;
         const bool untagged = receives(d) && !frame.tagged && !frame.clear;
         const bool drops = beat.bad || damage.lost || damage.too_long || malformed || untagged;
         const bool fills_row = frame.position % row_bytes == row_bytes - beat_bytes;
