@@ -47,7 +47,7 @@ $(FUZZ_RUNS): fuzz/%: fuzzers
 
 # clang-tidy needs no CMake build, only generated headers. Each front end's models need its own.
 HOST_LINT := $(HOST_BUILD)/lint
-HOST_FRONTS := $(patsubst host/model/%_verilated.cpp,%,$(wildcard host/model/*_verilated.cpp))
+HOST_FRONTS := $(patsubst host/model/%_verilated.cpp,%,$(wildcard host/model/*_verilated.cpp)) ethernet
 HOST_TIDY = $(VENV)/bin/clang-tidy --quiet $(1) -- -std=c++17 -isystem $(HOST_LINT)/$(2) \
 	-Ihost -Ihost/include -Ihls -Ikernels -Ikernels/standin -isystem /usr/include/xrt \
 	-isystem "$$(verilator --getenv VERILATOR_ROOT)/include" \
@@ -56,11 +56,11 @@ HOST_TIDY = $(VENV)/bin/clang-tidy --quiet $(1) -- -std=c++17 -isystem $(HOST_LI
 	-DASCON_WAVEFORM -DASCON_VERSION='""' -DPLAIN_MODEL='""' -DPACKET_MODEL='""' -DINTERLEAVED_MODEL='""'
 lint-host: venv ## Run clang-tidy on all C++ in host/ and tests/host/
 	set -e; for front in $(HOST_FRONTS); do \
-		config=$$(echo $$front | sed s/frames/all/); \
+		config=$$(echo $$front | sed 's/frames/all/; s/ethernet/eth1/'); \
 		$(PYTHON) python/ascon_hls/config.py $$config $(HOST_LINT)/$$front; \
 		$(PYTHON) -m ascon_hls rtl --config $$config -o $(HOST_LINT)/$$front; \
 		verilator --cc --trace --prefix Vcore -Wno-fatal -Wno-lint -Wno-style --Mdir $(HOST_LINT)/$$front \
 			$(HOST_LINT)/$$front/*.v; \
 	done
-	set -e; for front in $(HOST_FRONTS); do $(call HOST_TIDY,host/model/$${front}_*.cpp,$$front); done
+	set -e; for front in $(HOST_FRONTS); do $(call HOST_TIDY,$$(find host/model -path "host/model/$${front}[_/]*.cpp"),$$front); done
 	$(call HOST_TIDY,$(filter-out host/model/%,$(sort $(shell find host tests/host -name '*.cpp'))),frames)
