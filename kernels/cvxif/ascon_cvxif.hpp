@@ -1,4 +1,4 @@
-// The coprocessor's ports, named after the signals of CV-X-IF 0.1. One call is one clock.
+// The coprocessor's ports, named after the signals of CV-X-IF 0.2. One call is one clock.
 #pragma once
 
 #include <ap_int.h>

@@ -51,19 +51,26 @@ private:
         rs1_ = rs1;
         rs2_ = rs2;
         issuing_ = true;
+        // A processor may decide in any clock of the issue, or after it.
+        const bool decides_early = dice_.hits(50);
+        bool decided = false;
+        kill_ = kill;
         do {
             has_operands_ = has_operands_ || !stalls();
+            committing_ = decides_early && !decided && dice_.hits(70);
+            decided = decided || committing_;
             clock();
         } while (!ready_);
         require(accepted_ == ours, "an instruction was wrongly accepted or refused");
         require(has_operands_ || !ours, "an instruction was taken before its operands");
-        issuing_ = has_operands_ = false;
+        issuing_ = has_operands_ = committing_ = false;
 
-        while (stalls()) clock();
-        committing_ = true;
-        kill_ = kill;
-        clock();
-        committing_ = false;
+        if (!decided) {
+            while (stalls()) clock();
+            committing_ = true;
+            clock();
+            committing_ = false;
+        }
         if (!kill) owed_.push_back({id_, rd_});
     }
 
@@ -76,8 +83,9 @@ private:
         ap_uint<5> rd;
         uint32_t data = 0;
         ascon_cvxif(issuing_, instruction_, id_, has_operands_ ? rs1_ : ~rs1_, has_operands_ ? rs2_ : ~rs2_,
-                    has_operands_ ? 3 : 0, ready_, accepted_, writeback, committing_, id_, kill_,
-                    takes_result, valid, id, rd, writes, data);
+                    has_operands_ ? 3 : 0, ready_, accepted_, writeback, committing_,
+                    committing_ ? id_ : ~id_ % 16, committing_ == kill_, takes_result, valid, id, rd, writes,
+                    data);
         require(writeback == accepted_ && writes == valid, "an instruction does not write its register");
         require(++clocks_without_result_ < 5000, "the coprocessor hangs");
         if (!valid) return;

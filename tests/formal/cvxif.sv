@@ -1,5 +1,5 @@
 // The promises of the `cvxif` front end, for any instructions, kills, stalls and resets. Nothing is assumed: a commit
-// that names no waiting instruction has to be ignored.
+// that names no waiting or offered instruction has to be ignored.
 module properties (
     input wire clock,
     input wire reset_n,
@@ -47,8 +47,18 @@ module properties (
     wire issued = issue_valid && issue_ready && accept;
     wire [8:0] label = {issue_id, instruction[11:7]};
     wire decides_latest = undecided && commit_valid && commit_id == latest[8:5];
-    wire decides_issued = issued && commit_valid && commit_id == issue_id;
-    wire commits_latest = decides_latest && !kill, commits_issued = decides_issued && !kill;
+    // A decision on an instruction that is still being offered holds for as long as that offer lasts.
+    reg decided_early = 0, killed_early = 0;
+    reg [3:0] early_id = 0;
+    wire was_decided = decided_early && early_id == issue_id;
+    wire offer_decided = was_decided || commit_valid && commit_id == issue_id;
+    wire offer_killed = was_decided ? killed_early : kill;
+    always @(posedge clock) begin
+        decided_early <= reset_n && issue_valid && !issue_ready && offer_decided;
+        {early_id, killed_early} <= {issue_id, offer_killed};
+    end
+    wire decides_issued = issued && offer_decided;
+    wire commits_latest = decides_latest && !kill, commits_issued = decides_issued && !offer_killed;
     wire answered = result_valid && result_ready;
     wire [1:0] still_owed = owed - answered;
     always @(posedge clock) begin

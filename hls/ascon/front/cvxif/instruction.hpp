@@ -1,4 +1,4 @@
-// The fields of an offered RISC-V instruction. docs/use/firmware.md lists the instructions.
+// The fields of an offered RISC-V instruction. docs/cores/cvxif.md lists the instructions.
 #pragma once
 
 #include "../../spec/instructions.hpp"

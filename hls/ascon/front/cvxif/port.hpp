@@ -1,4 +1,4 @@
-// The coprocessor's side of the CORE-V eXtension Interface 0.1, in front of a unit that executes.
+// The coprocessor's side of the CORE-V eXtension Interface 0.2, in front of a unit that executes.
 //
 //     issue ─► waiting ─ commit ─► unit ─► answer ─► result
 //
@@ -52,10 +52,13 @@ struct Port {
         bool waiting;
         bool committed;
         bool answering;
+        bool decided_early;  // On an instruction that is still being offered.
         typename Unit::Control unit;
     };
 
     struct Data {
+        uint8_t early_id;
+        bool early_kill;
         Label waiting;
         typename Unit::Operation operation;
         Label answered;
@@ -86,13 +89,19 @@ struct Port {
         const bool has_room = !control.waiting || executes;
         const bool takes = in.issue.valid && ours && has_operands && has_room;
 
+        // A processor may decide from the first clock in which it offers, and says so only once.
+        const bool was_decided = control.decided_early && data.early_id == in.issue.id;
+        const bool offer_decided = was_decided || names(in.commit, in.issue.id);
+        const bool offer_killed = was_decided ? data.early_kill : in.commit.kill;
+        next_control.decided_early = in.issue.valid && ours && !takes && offer_decided;
+        next.early_id = in.issue.id;
+        next.early_kill = offer_killed;
+
         next_control.waiting = !has_room && !killed;
         next_control.committed = committed;
         if (takes) {
-            // A processor may decide in the very clock in which it issues.
-            const bool decided_at_once = names(in.commit, in.issue.id);
-            next_control.waiting = !(decided_at_once && in.commit.kill);
-            next_control.committed = decided_at_once;
+            next_control.waiting = !(offer_decided && offer_killed);
+            next_control.committed = offer_decided;
             next.waiting = {in.issue.id, offered.rd};
             next.operation = Unit::decode(offered, in.issue.rs1, in.issue.rs2);
         }

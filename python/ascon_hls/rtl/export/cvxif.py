@@ -1,4 +1,4 @@
-"""The constants and the bench of the `cvxif` front end, after docs/use/firmware.md."""
+"""The constants and the bench of the `cvxif` front end, after docs/cores/cvxif.md."""
 
 from __future__ import annotations
 
