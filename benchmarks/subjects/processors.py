@@ -1,4 +1,4 @@
-"""The C library on its simulated processors, beside AES-GCM and two published studies. `make processors` runs it."""
+"""The C library on its simulated processors, beside AES-GCM, ascon-c and two studies. `make processors` runs it."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from ascon_hls import Decrypt, Encrypt, Hash
 from ascon_hls import open as open_device
@@ -19,11 +20,11 @@ from ascon_hls.explore.sweep import results
 from ascon_hls.spec.firmware import c_name
 from ascon_hls.spec.variants import key_size, variant
 from ascon_hls.targets import ultrascale
-from ascon_hls.targets.records import Record
+from ascon_hls.targets.interface import Design, Request
+from ascon_hls.targets.records import Record, Task
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from firmware.rig import BACKENDS, jobs, peers, simulated
-from firmware.rig.atmega import Atmega
-from firmware.rig.cv32e40x import UNITS, Cv32e40x
+from firmware.rig import BACKENDS, Simulated, jobs, peers, simulated
+from firmware.rig.cv32e40x import MASKS, UNITS, with_peripheral
 from firmware.rig.script import Call, Script
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
@@ -34,51 +35,115 @@ from benchmarks.verdicts import Target
 
 SIZES = (16, 128, 1536)
 AEAD, HASH = "Ascon-AEAD128", "Ascon-Hash256"
-_FILE = "processors.json"
+Unit = Literal["cycles", "instructions"]
+
+_FILE, _POINTS_FILE = "processors.json", "coprocessors.json"
+_MASKED = "mmio-masked1"
+#: The library's back ends, and `mmio` once more with a masked peripheral.
+_MEASURED = (*BACKENDS, _MASKED)
+_COPROCESSORS = ("cvxif", "cvxif-bru")
 _STUDY_JOB = "Ascon-128a, 16 B of associated data"
+_LOADED_JOB = "Ascon-AEAD128, loaded key"
 _V12 = {"avr": ("Ascon-128a", "Ascon-128", "Ascon-80pq"), "mmio": ()}
-_PANELS = ("Cycles to encrypt, on a log scale", "Flash, bytes", "RAM, bytes", "LUTs")
+_PANELS = ("To encrypt, on a log scale", "Flash, bytes", "RAM, bytes", "LUTs")
 _GREY = "#666666"
 
-# Back end, algorithm, cycles on 128 bytes, and LUTs.
-_BOUNDS = (
-    ("cvxif", AEAD, 280, 1150),
-    ("cvxif", HASH, 360, None),
-    ("cvxif-bru", AEAD, 6500, 230),
-    ("mmio", AEAD, 380, 1300),
-    ("avr", AEAD, 115_000, None),
-)
-_AVR_FLASH = 3000
 
-_CHIMERA = "Published: Dolmeta et al., on X-HEEP; Vivado"
-_ARDUINO = "Published: Sarasa Laborda et al., on a Mega 2560"
-# Whose figure it is, our back end of the same kind, the algorithm, bytes, cycles and LUTs.
-_PUBLISHED = (
-    (_CHIMERA, "rv32", "Ascon-128a", 128, 18_067, None),
-    (_CHIMERA, "cvxif-bru", "Ascon-128a", 128, 12_705, 573),
-    (_CHIMERA, "cvxif", "Ascon-128a", 128, 6_072, 1_321),
-    (_ARDUINO, "avr", "Ascon-128a, 8 or 16 B of associated data", 16, 203_376, None),
+class _Bound(NamedTuple):
+    """For 128 bytes."""
+
+    backend: str
+    algorithm: str
+    unit: Unit
+    most: int
+    luts: int | None = None
+    flash: int | None = None
+    also_to_decrypt: bool = True
+
+
+_BOUNDS = (
+    _Bound("avr", AEAD, "cycles", 67_110, flash=5000),
+    _Bound("cortex-m3", AEAD, "instructions", 6700, flash=2500),
+    _Bound("rv32", AEAD, "instructions", 10_671, also_to_decrypt=False),  # As ascon-c was measured.
+    _Bound("cvxif-bru", AEAD, "cycles", 6500, luts=230),
+    _Bound("cvxif", AEAD, "cycles", 280, luts=1150),
+    _Bound("cvxif", HASH, "cycles", 360),
+    _Bound("mmio", AEAD, "cycles", 380, luts=1300),
+    _Bound(_MASKED, AEAD, "cycles", 600, also_to_decrypt=False),
+    _Bound(_MASKED, _LOADED_JOB, "cycles", 600),
 )
+
+
+class _Theirs(NamedTuple):
+    """A figure that this benchmark does not measure, and our back end of the same kind."""
+
+    whose: str
+    backend: str
+    algorithm: str
+    size: int
+    unit: Unit
+    figure: int
+    luts: int | None = None
+
+
+_ASCON_C, _CHIMERA, _ARDUINO = "ascon-c, recorded once", "Dolmeta et al., published", "Sarasa Laborda et al., published"
+_THEIRS = (
+    _Theirs(_ASCON_C, "avr", AEAD, 128, "cycles", 67_110),
+    _Theirs(_ASCON_C, "cortex-m3", AEAD, 128, "instructions", 7229),
+    _Theirs(_ASCON_C, "rv32", AEAD, 128, "instructions", 10_671),
+    _Theirs(_CHIMERA, "rv32", "Ascon-128a", 128, "cycles", 18_067),
+    _Theirs(_CHIMERA, "cvxif-bru", "Ascon-128a", 128, "cycles", 12_705, 573),
+    _Theirs(_CHIMERA, "cvxif", "Ascon-128a", 128, "cycles", 6072, 1321),
+    _Theirs(_ARDUINO, "avr", "Ascon-128a, 8 or 16 B of associated data", 16, "cycles", 203_376),
+)
+
+
+def _units(backend: str) -> tuple[Unit, ...]:
+    if backend == "cortex-m3":
+        return ("instructions",)
+    return ("cycles", "instructions") if backend == "rv32" else ("cycles",)
 
 
 class Row(Record):
-    """One size of one algorithm on one back end. `cycles` is for encrypting or hashing."""
+    """One size of one algorithm on one back end. A count is for encrypting or hashing unless its name says so."""
 
     backend: str
     algorithm: str
     bytes: int
-    cycles: int
+    cycles: int | None
     decrypt_cycles: int | None = None
+    instructions: int | None = None
+    decrypt_instructions: int | None = None
     flash_bytes: int
     ram_bytes: int
     luts: int | None = None
     tools: str
 
+    def count(self, unit: Unit) -> int | None:
+        return self.cycles if unit == "cycles" else self.instructions
 
-def _calls(machine: Atmega | Cv32e40x, cases: list[tuple[jobs.Job, bytes]], peer: str = "") -> list[Call]:
+    def decrypt_count(self, unit: Unit) -> int | None:
+        return self.decrypt_cycles if unit == "cycles" else self.decrypt_instructions
+
+
+def _counts(backend: str, calls: list[Call]) -> dict[str, int | None]:
+    """What the back end's simulator counts, for a call and any decryption after it."""
+    return {"cycles": None} | {
+        prefix + unit: getattr(call, unit)
+        for prefix, call in zip(("", "decrypt_"), calls, strict=False)
+        for unit in _units(backend)
+    }
+
+
+def _calls(
+    machine: Simulated, cases: list[tuple[jobs.Job, bytes]], peer: str = "", loads_key: bool = False
+) -> list[Call]:
     """No figure counts unless its result is right."""
     script = Script(machine)
-    outcomes = [jobs.whole(script, job, in_place=bool(peer), name=peer) for job, _ in cases]
+    script.probe_first()
+    if machine.program is MASKS:
+        jobs.whole(script, cases[0][0])  # The first job also seeds the peripheral.
+    outcomes = [jobs.whole(script, job, in_place=bool(peer), name=peer, loads_key=loads_key) for job, _ in cases]
     script.run()
     if [outcome.result() for outcome in outcomes] != [right for _, right in cases]:
         raise Error(f"{peer or cases[0][0].variant} gave a wrong result on the back end {machine.backend}")
@@ -88,11 +153,12 @@ def _calls(machine: Atmega | Cv32e40x, cases: list[tuple[jobs.Job, bytes]], peer
 def _area(backend: str, name: str) -> ultrascale.Area | None:
     if backend == "mmio":
         return ultrascale.area(backend if name == AEAD else UNITS["peripheral"])
-    return ultrascale.area(backend) if backend in UNITS.values() else None
+    return ultrascale.area(backend) if backend in (*_COPROCESSORS, _MASKED) else None
 
 
-def _ours(backend: str, name: str, associated: int = 0) -> Iterator[Row]:
-    machine, facts, data = simulated(backend), variant(name), random.Random(0).randbytes
+def _ours(backend: str, name: str, associated: int = 0, loads_key: bool = False) -> Iterator[Row]:
+    machine = with_peripheral(backend, MASKS) if backend == _MASKED else simulated(backend)
+    facts, data = variant(name), random.Random(0).randbytes
     inputs = data(key_size(name)), data(16), data(associated)
     prefix = c_name(facts)
     size = machine.footprint([f"{prefix}_encrypt", f"{prefix}_decrypt"] if facts.key_bytes else [prefix])
@@ -105,13 +171,12 @@ def _ours(backend: str, name: str, associated: int = 0) -> Iterator[Row]:
                 cases += [(Decrypt(*inputs, sealed), message)] * (name == AEAD)
             else:
                 cases = [(Hash(message, name), reference.hash(message, name))]
-            calls = _calls(machine, cases)
+            calls = _calls(machine, cases, loads_key=loads_key)
             yield Row(
                 backend=backend,
-                algorithm=_STUDY_JOB if associated else name,
+                algorithm=_STUDY_JOB if associated else _LOADED_JOB if loads_key else name,
                 bytes=len(message),
-                cycles=calls[0].cycles,
-                decrypt_cycles=calls[1].cycles if calls[1:] else None,
+                **_counts(backend, calls),
                 flash_bytes=size.flash,
                 ram_bytes=size.static_ram + max(call.stack for call in calls),
                 luts=area.luts if area else None,
@@ -129,7 +194,7 @@ def _aes(backend: str, kind: str) -> Iterator[Row]:
             backend=backend,
             algorithm=f"AES-128-GCM, {kind}",
             bytes=len(message),
-            cycles=call.cycles,
+            **_counts(backend, [call]),
             flash_bytes=size.flash,
             ram_bytes=size.static_ram + call.stack,
             tools=f"{machine.versions()}; BearSSL {peers.bearssl()[0]}",
@@ -145,12 +210,14 @@ def run(options: argparse.Namespace) -> list[Row]:
             rows += _ours(backend, "Ascon-128a", associated=16)
         if backend in ("rv32", "avr"):
             rows += (row for kind in peers.KINDS for row in _aes(backend, kind))
+    rows += (*_ours(_MASKED, AEAD), *_ours(_MASKED, AEAD, loads_key=True))
     save(rows, options.build)
     with plots.style():
         parts = sections(options.build)
         for name, svg in build.draw(parts).items():
             results.write(options.build / f"{name}.svg", svg)
-    results.write(options.build / "processors.md", build.markdown(parts))
+    whole = Section(parts[0].title, [_table(rows), *parts[0].blocks[1:]])
+    results.write(options.build / "processors.md", build.markdown([whole]))
     return rows
 
 
@@ -160,45 +227,70 @@ def find(rows: list[Row], backend: str, algorithm: str, size: int = 128) -> Row:
 
 def targets(rows: list[Row]) -> list[Target]:
     found = []
-    for backend, algorithm, cycles, luts in _BOUNDS:
+    for backend, algorithm, unit, most, luts, flash, also_to_decrypt in _BOUNDS:
         row = find(rows, backend, algorithm)
-        figure = f"{algorithm}, cycles on 128 B{', the slower direction' * bool(row.decrypt_cycles)}"
-        found.append(Target(backend, figure, max(row.cycles, row.decrypt_cycles or 0), "at most", cycles))
+        counts = [count for count in (row.count(unit), also_to_decrypt and row.decrypt_count(unit)) if count]
+        figure = f"{algorithm}, {unit} on 128 B{', the slower direction' * (len(counts) > 1)}"
+        found.append(Target(backend, figure, max(counts, default=None), "at most", most))
         found += [Target(backend, "LUTs", row.luts, "at most", luts)] if luts else []
-    return [
-        *found,
-        Target("avr", f"{AEAD}, bytes of flash", find(rows, "avr", AEAD).flash_bytes, "at most", _AVR_FLASH),
-    ]
+        found += [Target(backend, f"{algorithm}, bytes of flash", row.flash_bytes, "at most", flash)] if flash else []
+    return found
+
+
+# ---- Tables
+
+
+def _record(rows: list[Row], backend: str, algorithm: str, unit: Unit) -> dict[str, Cell]:
+    sized = [find(rows, backend, algorithm, size) for size in SIZES]
+    return {
+        "Code": f"BearSSL, like {backend}" if algorithm.startswith("AES") else backend,
+        "Algorithm": algorithm,
+        "Unit": unit,
+        **{f"{row.bytes:,} B": row.count(unit) for row in sized},
+        "To decrypt 128 B": find(rows, backend, algorithm).decrypt_count(unit),
+        "Flash": sized[0].flash_bytes,
+        "RAM": max(row.ram_bytes for row in sized),
+        "LUTs": sized[0].luts,
+    }
 
 
 def _records(rows: list[Row]) -> Iterator[dict[str, Cell]]:
-    for backend in BACKENDS:
-        for algorithm in dict.fromkeys(row.algorithm for row in rows if row.backend == backend):
-            sized = [find(rows, backend, algorithm, size) for size in SIZES]
-            yield {
-                "Back end": backend,
-                "Algorithm": algorithm,
-                **{f"Cycles, {row.bytes:,} B": row.cycles for row in sized},
-                "To decrypt 128 B": find(rows, backend, algorithm).decrypt_cycles,
-                "Flash, B": sized[0].flash_bytes,
-                "RAM, B": max(row.ram_bytes for row in sized),
-                "LUTs": sized[0].luts,
-                "Figures": "Measured, BearSSL" if algorithm.startswith("AES") else "Measured",
-            }
-        for whose, kind, algorithm, size, cycles, luts in _PUBLISHED:
-            if kind == backend:
-                cells = {f"Cycles, {size:,} B": cycles, "LUTs": luts, "Figures": whose}
-                yield {"Back end": f"theirs, like {backend}", "Algorithm": algorithm, **cells}
+    for backend in _MEASURED:
+        for unit in _units(backend):
+            algorithms = dict.fromkeys(row.algorithm for row in rows if row.backend == backend)
+            yield from (_record(rows, backend, algorithm, unit) for algorithm in algorithms)
+            for theirs in _THEIRS:
+                if (theirs.backend, theirs.unit) == (backend, unit):
+                    cells = {"Unit": unit, f"{theirs.size:,} B": theirs.figure, "LUTs": theirs.luts}
+                    yield {"Code": theirs.whose, "Algorithm": theirs.algorithm, **cells}
+
+
+def _source(rows: list[Row]) -> str:
+    used = "; ".join(dict.fromkeys(tool for row in rows for tool in row.tools.split("; ")))
+    return (
+        f"{used}. One whole call, on an ATmega2560, a Cortex-M3 or a CV32E40X. Others' figures follow our back end of "
+        "the same kind. docs/use/firmware.md has the method."
+    )
 
 
 def _table(rows: list[Row]) -> Table:
-    used = "; ".join(dict.fromkeys(tool for row in rows for tool in row.tools.split("; ")))
-    source = (
-        f"{used}. A figure is for one whole call, with aligned buffers and no wait states. "
-        "avr is an ATmega2560, and the others are a CV32E40X. Published figures are the papers' own, from other "
-        "systems and tools. docs/use/firmware.md has the method."
+    return Table.of("processors", _records(rows), _source(rows))
+
+
+def _short_table(rows: list[Row]) -> Table:
+    """Ascon-AEAD128 on 128 bytes, and what it is compared with. The plot has more."""
+    shown = ("Code", "Algorithm", "Unit", "128 B", "1,536 B", "Flash", "RAM", "LUTs")
+    records = (
+        {column: record.get(column) for column in shown}
+        for record in _records(rows)
+        if record["Algorithm"] in (AEAD, _LOADED_JOB)
+        or (record["Algorithm"], record["Unit"]) == ("AES-128-GCM, tables", "cycles")
+        or record["Code"] == _CHIMERA
     )
-    return Table.of("processors", _records(rows), source)
+    return Table.of("processors", records, _source(rows))
+
+
+# ---- The plot
 
 
 @dataclass(frozen=True)
@@ -206,38 +298,40 @@ class _Bar:
     label: str
     color: str
     figures: tuple[int | None, ...]  # By _PANELS.
-    published: bool = False
+    is_theirs: bool = False
 
 
-def _measured(row: Row) -> _Bar:
-    color = _GREY if row.algorithm.startswith("AES") else plots.color(BACKENDS.index(row.backend))
-    return _Bar(f"{row.backend}: {row.algorithm}", color, (row.cycles, row.flash_bytes, row.ram_bytes, row.luts))
+def _measured(row: Row, unit: Unit) -> _Bar:
+    is_aes = row.algorithm.startswith("AES")
+    figures = row.count(unit), row.flash_bytes, row.ram_bytes, row.luts
+    color = _GREY if is_aes else plots.color(_MEASURED.index(row.backend))
+    return _Bar(f"{'BearSSL' if is_aes else row.backend}: {row.algorithm}", color, figures)
 
 
-def _bars(rows: list[Row], backends: tuple[str, ...], size: int) -> Iterator[_Bar]:
-    """A published figure follows ours for the same job."""
+def _bars(rows: list[Row], backends: tuple[str, ...], unit: Unit, size: int = 128) -> Iterator[_Bar]:
+    """Their figure follows ours for the same job."""
     for backend in backends:
-        shown = (_STUDY_JOB,) if size == 16 else (AEAD, "AES")
-        yield from (
-            _measured(row)
-            for row in rows
-            if (row.backend, row.bytes) == (backend, size) and row.algorithm.startswith(shown)
-        )
-        for whose, kind, _, published_size, cycles, luts in _PUBLISHED:
-            if (kind, published_size) == (backend, size):
-                if size != 16:
-                    yield _measured(find(rows, backend, "Ascon-128a"))
-                label = f"{whose.partition(',')[0]}, Ascon-128a"
-                yield _Bar(label, plots.color(BACKENDS.index(backend)), (cycles, None, None, luts), published=True)
+        ours = [row for row in rows if (row.backend, row.bytes) == (backend, size)]
+        yield _measured(find(rows, backend, AEAD if size == 128 else _STUDY_JOB, size), unit)
+        for theirs in _THEIRS:
+            if (theirs.backend, theirs.size, theirs.unit) == (backend, size, unit):
+                if theirs.whose == _CHIMERA:
+                    yield _measured(find(rows, backend, theirs.algorithm), unit)
+                color = plots.color(_MEASURED.index(backend))
+                yield _Bar(theirs.whose, color, (theirs.figure, None, None, theirs.luts), is_theirs=True)
+        if (unit, size) == ("cycles", 128):
+            yield from (_measured(row, unit) for row in ours if row.algorithm.startswith("AES"))
 
 
 def _plot(rows: list[Row]) -> Figure:
     groups = {
-        "CV32E40X, 128 bytes": list(_bars(rows, ("rv32", "cvxif-bru", "cvxif", "mmio"), 128)),
-        "ATmega2560, 128 bytes": list(_bars(rows, ("avr",), 128)),
-        "ATmega2560, 16 bytes": list(_bars(rows, ("avr",), 16)),
+        "ATmega2560, cycles for 128 bytes": list(_bars(rows, ("avr",), "cycles")),
+        "ATmega2560, cycles for 16 bytes": list(_bars(rows, ("avr",), "cycles", 16)),
+        "Cortex-M3, instructions for 128 bytes": list(_bars(rows, ("cortex-m3",), "instructions")),
+        "RV32IMC, instructions for 128 bytes": list(_bars(rows, ("rv32",), "instructions")),
+        "CV32E40X, cycles for 128 bytes": list(_bars(rows, ("rv32", "cvxif-bru", "cvxif", "mmio", _MASKED), "cycles")),
     }
-    figure = Figure(figsize=(11, 6), layout="constrained")
+    figure = Figure(figsize=(11, 8), layout="constrained")
     heights = [len(bars) for bars in groups.values()]
     grid = figure.subplots(
         len(groups), len(_PANELS), sharex="col", sharey="row", height_ratios=heights, width_ratios=(2, 1, 1, 1)
@@ -246,7 +340,7 @@ def _plot(rows: list[Row]) -> Figure:
         for column, axes in enumerate(panels):
             for place, bar in enumerate(bars):
                 if (value := bar.figures[column]) is not None:
-                    style = {"facecolor": "white", "hatch": "////"} if bar.published else {"facecolor": bar.color}
+                    style = {"facecolor": "white", "hatch": "////"} if bar.is_theirs else {"facecolor": bar.color}
                     axes.bar_label(
                         axes.barh(place, value, 0.7, edgecolor=bar.color, **style), [number(value)], padding=3
                     )
@@ -270,8 +364,30 @@ def tables(rows: list[Row]) -> dict[str, Table]:
     return {"Small processors": _table(rows), "Targets of the small processors": judged}
 
 
+def _point(rows: list[Row], config: str) -> results.Point:
+    """A coprocessor's figures as `ascon-hls choose` reads them."""
+    task = Task(config=config)
+    operations: dict[results.Operation, str] = {"aead": AEAD, "hash": HASH}
+    loads = [
+        results.Load(operation=operation, variant=name, size=size, messages=1, payload_bytes=size, clocks=cycles)
+        for operation, name in operations.items()
+        for size in SIZES
+        if (cycles := find(rows, config, name, size).cycles)
+    ]
+    return results.Point(
+        task=task,
+        status="ok",
+        known_answers=True,
+        simulator=f"{find(rows, config, AEAD).tools.partition(',')[0]}, whole calls on a CV32E40X",
+        loads=loads,
+        implementations=[*ultrascale.UltraScale().measure(Design.of(config), Request(task))],
+    )
+
+
 def save(rows: list[Row], folder: Path) -> None:
     results.write(folder / _FILE, json.dumps([row.model_dump() for row in rows], indent=1) + "\n")
+    points = [_point(rows, config) for config in _COPROCESSORS]
+    results.write(folder / _POINTS_FILE, results.Results(points=points).model_dump_json(indent=1) + "\n")
 
 
 def load(folder: Path) -> list[Row]:
@@ -281,9 +397,9 @@ def load(folder: Path) -> list[Row]:
 def sections(folder: Path) -> list[Section]:
     rows = load(folder)
     picture = Picture(
-        "processors", "Cycles, flash, RAM and LUTs; hatched bars are published figures", _plot(rows), "The table above."
+        "processors", "Speed, flash, RAM and LUTs; hatched bars are the figures of others", _plot(rows), "As above."
     )
-    return [Section("Small processors", [_table(rows), picture])]
+    return [Section("Small processors", [_short_table(rows), picture])]
 
 
 def readme(folder: Path) -> str:

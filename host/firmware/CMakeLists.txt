@@ -2,14 +2,15 @@
 cmake_minimum_required(VERSION 3.13...3.31)
 project(ascon_firmware LANGUAGES C)
 
-set(backends portable avr cvxif-bru cvxif mmio)
-set(ASCON_BACKEND "" CACHE STRING "One of ${backends}. If it is empty, an AVR gets avr and any other processor portable")
+set(backends portable avr cortex-m3 rv32 cvxif-bru cvxif mmio)
+set(ASCON_BACKEND "" CACHE STRING "One of ${backends}. If it is empty, the fastest software for the processor")
 set(ASCON_MMIO_BASE "" CACHE STRING "The peripheral's address, for the back end mmio")
 set(ASCON_MMIO_RANDOM "" CACHE STRING "For a masked peripheral, the name of a function that returns 32 random bits")
 
 # Every file compiles to nothing unless its back end is chosen, as the Arduino tools need it.
-add_library(ascon_firmware STATIC src/sponge.c src/wipe.c src/backends/portable.c src/backends/avr.c
-    src/backends/cvxif_bru.c src/backends/cvxif.c src/backends/mmio.c src/backends/mmio_pieces.c)
+add_library(ascon_firmware STATIC src/exchange.c src/sponge.c src/wipe.c src/backends/portable.c src/backends/avr.c
+    src/backends/cortex_m3.c src/backends/rv32.c
+    src/backends/cvxif.c src/backends/cvxif_probe.c src/backends/mmio.c src/backends/mmio_pieces.c)
 add_library(ascon::firmware ALIAS ascon_firmware)
 target_include_directories(ascon_firmware PUBLIC src)
 target_compile_features(ascon_firmware PUBLIC c_std_99)

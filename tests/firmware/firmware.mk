@@ -1,5 +1,7 @@
 # The C library on its simulated processors: see docs/use/firmware.md.
 FIRMWARE_PYTHON = PYTHONPATH=tests $(PYTHON)
+TEST_PACKAGES += gcc-arm-none-eabi
+SLOW_TEST_PACKAGES += gcc-xtensa-lx106
 
 .PHONY: processors bearssl-packages lint-firmware
 

@@ -18,14 +18,21 @@ def test_every_back_end_has_every_size():
     assert {(backend, name, size) for backend in BACKENDS for name in names for size in (16, 128, 1536)} <= found
 
 
-@pytest.mark.parametrize("backend", [backend for backend in BACKENDS if backend != "avr"])
+@pytest.mark.parametrize("backend", [backend for backend in BACKENDS if backend not in ("avr", "cortex-m3")])
 def test_the_stored_cycles_are_current(backend):
-    """The AVR's compiler is the distribution's, so its counts may differ."""
+    """The other two have the distribution's compilers, so their counts may differ."""
     script = Script(machine_for(backend))
+    script.probe_first()
     [call] = jobs.whole(script, Encrypt(bytes(16), bytes(16), b"", bytes(128))).calls
     script.run()
     stored = processors.find(processors.load(FOLDER), backend, processors.AEAD)
     assert call.cycles == stored.cycles, "run `make results ONLY=processors`"
+
+
+def test_instructions_are_never_given_as_cycles():
+    rows = processors.load(FOLDER)
+    assert {row.backend for row in rows if row.instructions} == {"cortex-m3", "rv32"}
+    assert {row.backend for row in rows if row.cycles is None} == {"cortex-m3"}
 
 
 def test_the_docs_show_the_stored_figures():
@@ -36,5 +43,5 @@ def test_the_docs_show_the_stored_figures():
 def test_each_target_can_be_missed():
     rows = processors.load(FOLDER)
     for row in rows:
-        row.cycles = row.flash_bytes = row.luts = 1_000_000
-    assert [target.missed for target in processors.targets(rows)] == [True] * 9
+        row.cycles = row.instructions = row.flash_bytes = row.luts = 1_000_000
+    assert [target.missed for target in processors.targets(rows)] == [True] * 14

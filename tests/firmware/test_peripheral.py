@@ -11,7 +11,7 @@ from support import expected
 
 from firmware import checks
 from firmware.rig import jobs, machine_for
-from firmware.rig.cv32e40x import Conditions, Cv32e40x
+from firmware.rig.cv32e40x import MASKS, Conditions, Cv32e40x, with_peripheral
 from firmware.rig.machine import RUNNER, Program
 from firmware.rig.script import UNWRITTEN, Script, Status
 
@@ -95,15 +95,6 @@ def test_an_error_in_the_peripheral_gives_no_wrong_output_and_spares_the_next_jo
     assert not all(failed[failed.index(True) :])
 
 
-MASKS = Program((RUNNER, Path(__file__).with_name("masks.c")), ("-DASCON_MMIO_RANDOM=next_mask",))
-
-
-def with_peripheral(config, program=None):
-    machine = Cv32e40x("mmio", program)
-    machine.peripheral = config
-    return machine
-
-
 def test_a_build_with_masks_drives_an_unmasked_peripheral_too():
     machine = Cv32e40x("mmio", MASKS)
     assert checks.wrong(machine, checks.known_cases(variant(AEAD)), pieces=False) == []
@@ -111,9 +102,11 @@ def test_a_build_with_masks_drives_an_unmasked_peripheral_too():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("pieces", [False, True], ids=["whole", "pieces"])
-@pytest.mark.parametrize("config", ["mmio-alu,algorithms=nist", "mmio-serial,algorithms=nist", "mmio-ti-serial"])
-def test_the_slower_datapaths(config, pieces):
-    masked = config == "mmio-ti-serial"
+@pytest.mark.parametrize(
+    "config", ["mmio-alu,algorithms=nist", "mmio-serial,algorithms=nist", "mmio-ti-serial", "mmio-masked1"]
+)
+def test_the_other_datapaths(config, pieces):
+    masked = "algorithms" not in config
     machine = with_peripheral(config, MASKS if masked else None)
     rows = [variant(AEAD)] if masked else checks.variants_of(machine)
     cases = [case for row in rows for case in checks.known_cases(row)] + checks.random_cases(rows, 8, max_length=20)

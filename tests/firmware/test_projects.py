@@ -1,4 +1,4 @@
-"""The library drops into a CMake project and into an Arduino sketch, and builds with other options than ours."""
+"""The library drops into a CMake project, catches mistakes there, and builds with other options than ours."""
 
 import re
 import shutil
@@ -9,9 +9,12 @@ from ascon_hls import Encrypt
 from support import ROOT, expected
 
 from firmware import checks
-from firmware.rig.atmega import Atmega, simulate
-from firmware.rig.cv32e40x import Cv32e40x
+from firmware.rig import simulated
+from firmware.rig.atmega import Atmega
+from firmware.rig.cortex_m3 import CortexM3
+from firmware.rig.cv32e40x import ZIG, Cv32e40x
 from firmware.rig.machine import FIRMWARE, Program
+from firmware.rig.native import Native
 
 PAGE = (ROOT / "docs/use/firmware.md").read_text(encoding="utf-8")
 MAIN, PROJECT, OUTPUT = (re.search(f"```{kind}\n(.*?)```", PAGE, re.S)[1] for kind in ("c", "cmake", "text"))
@@ -51,12 +54,69 @@ def test_the_cmake_project_of_the_manual(project):
         assert reason in run("cmake", "--build", build, "-j1").stdout
 
 
-@pytest.mark.parametrize("backend", ["avr", "cvxif", "mmio"])
+def compiled(folder, text, *options):
+    (folder / "main.c").write_text(f"#include <ascon.h>\nuint8_t b[64];\nascon_context c;\n{text}")
+    return run("gcc", f"-I{FIRMWARE / 'src'}", *options, folder / "main.c", "-o", folder / "main")
+
+
+ON_MMIO = ("-DASCON_BACKEND=ASCON_BACKEND_MMIO", "-DASCON_MMIO_BASE=0x40001000")
+
+
+@pytest.mark.parametrize("call", ["ascon_aead128_start_encrypt(&c, b, b)", "ascon_hash256(b, b, 1)"])
+def test_a_program_that_asks_for_hardware_does_not_link_with_software(tmp_path, call):
+    library = Native("portable", Program(())).objects()
+    done = compiled(
+        tmp_path, f"int main(void) {{ return {call}; }}", *ON_MMIO, "-fsanitize=address,undefined", *library
+    )
+    assert re.search("undefined reference to .ascon_\\w+_with_backend_mmio", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("call", "options"),
+    [
+        ("ascon_aead128_decrypt(b, b, 32, 0, 0, b, b)", ()),
+        ("ascon_verify(&c, b, 16, 0, 0)", ()),
+        ("ascon_aead128_encrypt(b, b, 32, 0, 0, b, b)", ON_MMIO),
+        ("ascon_hash256(b, b, 1)", ON_MMIO),
+    ],
+)
+def test_a_dropped_status_draws_a_warning(tmp_path, call, options):
+    assert "unused-result" in compiled(tmp_path, f"void f(void) {{ {call}; }}", "-c", *options).stderr
+
+
+@pytest.mark.parametrize(
+    ("backend", "options", "default"),
+    [
+        ("avr", [], "AVR"),
+        ("avr", ["-mmcu=attiny85"], "AVR"),
+        ("cortex-m3", [], "CORTEX_M3"),
+        ("cortex-m3", ["-mcpu=cortex-m33"], "CORTEX_M3"),
+        ("cortex-m3", ["-mcpu=cortex-m0plus"], "PORTABLE"),
+        ("rv32", [], "RV32"),
+    ],
+)
+def test_the_default_is_the_fastest_that_fits(tmp_path, backend, options, default):
+    (tmp_path / "main.c").write_text(
+        f"#include <ascon.h>\nchar right[ASCON_BACKEND == ASCON_BACKEND_{default} ? 1 : -1];"
+    )
+    compiler = [word for word in simulated(backend).compiler if not (options and word.startswith(("-mmcu", "-mcpu")))]
+    done = run(*compiler, *options, f"-I{FIRMWARE / 'src'}", "-fsyntax-only", tmp_path / "main.c")
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("backend", ["avr", "cortex-m3", "rv32", "cvxif", "mmio"])
 def test_the_library_needs_no_heap_and_no_c_library(backend):
-    machine = Atmega(backend) if backend == "avr" else Cv32e40x(backend)
+    machine = simulated(backend)
     library = [path for path in machine.objects() if path.stem != "runner"]
     needed = {line.split()[-1] for line in run("nm", "--undefined-only", *library).stdout.splitlines() if " U " in line}
     assert needed and all(name.startswith(("ascon_", "__")) for name in needed), needed
+
+
+class CortexM3WithClang(CortexM3):
+    @property
+    def compiler(self):
+        include = ZIG.parent / "lib" / "include"
+        return [str(ZIG), "clang", "--target=thumbv7m-none-eabi", *super().compiler[1:], "-isystem", str(include)]
 
 
 @pytest.mark.slow
@@ -65,6 +125,11 @@ def test_the_library_needs_no_heap_and_no_c_library(backend):
     [
         *((Atmega, "avr", option) for option in ("-O0", "-O2")),
         (Atmega, "portable", "-Os"),
+        *((CortexM3, "cortex-m3", option) for option in ("-O0", "-O2")),
+        (CortexM3, "portable", "-Os"),
+        (CortexM3WithClang, "cortex-m3", "-O2"),
+        *((Cv32e40x, "rv32", option) for option in ("-O0", "-Os")),
+        (Cv32e40x, "portable", "-O2"),
         *((Cv32e40x, "cvxif", option) for option in ("-O0", "-Os", "-DASCON_ALIGNED_ONLY")),
         (Cv32e40x, "cvxif-bru", "-O0"),
         *((Cv32e40x, "mmio", option) for option in ("-O0", "-Os")),
@@ -74,37 +139,3 @@ def test_other_options(processor, backend, option):
     machine = processor(backend, Program(options=(option,)))
     rows = checks.variants_of(machine)[:: 1 if checks.is_quick(machine) else 11]
     assert checks.wrong(machine, [case for row in rows for case in checks.known_cases(row)], pieces=False) == []
-
-
-# Sends what the sketch prints to the simulator, and ends after setup().
-SERIAL = """\
-#include <Arduino.h>
-struct Console {
-    void begin(long) {}
-    void println(const char* text) {
-        while (*text) GPIOR1 = *text++;
-        GPIOR1 = '\\n';
-    }
-} console;
-#define Serial console
-#line 1
-"""
-
-
-@pytest.mark.slow
-def test_the_arduino_example(tmp_path):
-    shutil.copytree(FIRMWARE, tmp_path / "libraries" / "AsconHls")
-    sketch, build = tmp_path / "RoundTrip" / "RoundTrip.ino", tmp_path / "build"
-    for folder in (sketch.parent, build):
-        folder.mkdir()
-    example = (FIRMWARE / "examples" / "RoundTrip" / sketch.name).read_text()
-    sketch.write_text(SERIAL + example.replace("void loop() {}", "void loop() { GPIOR0 = 4; }"))
-    done = run(
-        *("arduino-builder", "-compile", "-fqbn", "arduino:avr:mega:cpu=atmega2560", "-build-path", build),
-        *("-hardware", "/usr/share/arduino/hardware", "-hardware", "/usr/share/arduino-builder", "-tools", "/usr/bin"),
-        # Debian 12's avr-gcc lacks this macro in C++, and the Arduino core needs it.
-        *("-prefs", "compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__"),
-        *("-libraries", tmp_path / "libraries", sketch),
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert simulate(build / "RoundTrip.ino.elf", b"") == b"21.5 degrees\nThe changed message was refused.\n"

@@ -10,6 +10,7 @@ from support import ROOT, expected, needs_shared, vector_files
 
 from firmware import checks
 from firmware.rig import jobs, machine_for
+from firmware.rig.cortex_m3 import CortexM3
 from firmware.rig.cv32e40x import Cv32e40x
 from firmware.rig.script import Script, Status
 
@@ -30,7 +31,7 @@ def test_the_known_answers_both_ways(machine):
 @both_ways
 def test_random_jobs(machine, pieces):
     rows = checks.variants_of(machine)
-    count = 4 if not checks.is_quick(machine) else 33 if isinstance(machine, Cv32e40x) else 330
+    count = 4 if not checks.is_quick(machine) else 33 if isinstance(machine, Cv32e40x | CortexM3) else 330
     assert checks.wrong(machine, checks.random_cases(rows, count, seed=pieces), pieces=pieces) == []
 
 
@@ -47,6 +48,17 @@ def test_every_length_of_the_last_block(machine):
 def test_every_length_of_every_variant(machine, pieces):
     cases = [case for row in checks.variants_of(machine) for case in checks.every_length(row, range(35))]
     assert checks.wrong(machine, cases, pieces=pieces) == []
+
+
+@pytest.mark.parametrize("backend", ["cortex-m3", "rv32"])
+def test_aligned_blocks_which_take_a_path_of_their_own(backend):
+    inputs = bytes(range(16)), bytes(range(16, 32)), bytes(range(33))
+    sealing = Encrypt(*inputs, bytes(range(34)))
+    work = [sealing, Decrypt(*inputs, expected(sealing)), Hash(bytes(range(17)), "Ascon-XOF128", 24)]
+    script = Script(machine_for(backend))
+    outcomes = [jobs.whole(script, job, in_place=isinstance(job, Decrypt)) for job in work]
+    script.run()
+    assert [outcome.result() for outcome in outcomes] == [expected(job) for job in work]
 
 
 def test_every_byte_of_the_tag_counts(machine):
@@ -69,22 +81,25 @@ def test_a_new_key_may_be_decrypted_over_the_old_one(machine):
 
 def test_the_longest_customization_string():
     job = Hash(b"message", "Ascon-CXOF128", 40, bytes(range(256)))
-    for backend in ("native", "avr", "cvxif", "mmio"):
+    for backend in ("native", "avr", "cortex-m3", "cvxif", "mmio"):
         assert checks.wrong(machine_for(backend), [(job, expected(job))], pieces=False) == []
 
 
 def test_cycles_depend_on_no_secret(machine):
     """Nor on where a forged tag differs."""
     script, chance, calls = Script(machine), random.Random(1), []
+    jobs.whole(script, Hash(b""))  # The first job after a reset may take longer.
     for at in (0, 15):
         inputs = [chance.randbytes(size) for size in (16, 16, 3)]
-        job = Encrypt(*inputs, chance.randbytes(5))
+        job = Encrypt(*inputs, chance.randbytes(21))
         forged = bytearray(expected(job))
-        forged[5 + at] ^= 1
+        forged[21 + at] ^= 1
         calls.append([jobs.whole(script, each).calls[0] for each in (job, Decrypt(*inputs, forged))])
     script.run()
-    first, second = ([call.cycles for call in pair] for pair in calls)
+    first, second = ([(call.cycles, call.instructions) for call in pair] for pair in calls)
     assert first == second
+    if isinstance(machine, CortexM3):
+        assert machine.paths[1:3] == machine.paths[3:] and all(machine.paths)
 
 
 def _official(machine, step):

@@ -5,12 +5,15 @@ from __future__ import annotations
 import functools
 
 from firmware.rig.atmega import Atmega
+from firmware.rig.cortex_m3 import CortexM3
 from firmware.rig.cv32e40x import Cv32e40x
 from firmware.rig.machine import Machine
 from firmware.rig.native import Native
 
-#: As build/processors.json names them. `rv32` is the portable back end on the CV32E40X.
-BACKENDS = ("rv32", "avr", "cvxif-bru", "cvxif", "mmio")
+#: As build/processors.json names them.
+BACKENDS = ("avr", "cortex-m3", "rv32", "cvxif-bru", "cvxif", "mmio")
+
+Simulated = Atmega | CortexM3 | Cv32e40x
 
 
 @functools.cache
@@ -19,5 +22,5 @@ def machine_for(backend: str) -> Machine:
     return Native("portable") if backend == "native" else simulated(backend)
 
 
-def simulated(backend: str) -> Atmega | Cv32e40x:
-    return Atmega("avr") if backend == "avr" else Cv32e40x("portable" if backend == "rv32" else backend)
+def simulated(backend: str) -> Simulated:
+    return Atmega(backend) if backend == "avr" else CortexM3(backend) if backend == "cortex-m3" else Cv32e40x(backend)

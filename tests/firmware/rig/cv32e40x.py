@@ -6,6 +6,7 @@ import ctypes
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 
 import pythondata_cpu_cv32e40x
@@ -14,8 +15,9 @@ from ascon_hls import rtl
 from ascon_hls.rtl import verilate
 from ascon_hls.toolchain import cache, tools
 
-from firmware.rig.machine import FIRMWARE, RIG, SIMULATORS, Footprint, Machine, Program, footprint, kept, linked
+from firmware.rig.machine import FIRMWARE, RIG, RUNNER, SIMULATORS, Footprint, Machine, Program, footprint, kept, linked
 
+CORE = Path(pythondata_cpu_cv32e40x.data_location)
 ZIG = Path(ziglang.__file__).with_name("zig")
 OPTIONS = (
     *("--target=riscv32-unknown-elf", "-march=rv32imc_zicsr_zifencei", "-O2", "-ffreestanding"),
@@ -23,7 +25,9 @@ OPTIONS = (
 )
 #: The configuration behind each module that soc.sv names.
 UNITS = {"state_unit": "cvxif", "rotation_unit": "cvxif-bru", "peripheral": "mmio,algorithms=nist"}
+MASKS = Program((RUNNER, RIG / "masks.c"), ("-DASCON_MMIO_RANDOM=next_mask",))
 PERIPHERAL_BASE = 0x20000000
+_HARDWARE = ("cvxif-bru", "cvxif", "mmio")
 _OUTPUT_ROOM = 1 << 23
 # By the numbers of `Ending` in soc.cpp.
 _EXITED = 1
@@ -38,8 +42,8 @@ _FAILURES = {
 
 class _Run(ctypes.Structure):
     _NUMBERS = (
-        *("image_size", "input_size", "output_room", "rotation_unit", "cure", "max_wait_states", "max_interrupt_gap"),
-        *("patience", "output_size", "interrupts", "kills", "ending", "detail"),
+        *("image_size", "input_size", "output_room", "rotation_unit", "wiring", "hazards", "max_wait_states"),
+        *("max_interrupt_gap", "patience", "output_size", "interrupts", "kills", "ending", "detail"),
     )
     _fields_ = (
         *((name, ctypes.c_char_p) for name in ("image", "input")),
@@ -48,9 +52,8 @@ class _Run(ctypes.Structure):
     )
 
 
-def design(peripheral: str = UNITS["peripheral"]) -> list[Path]:
+def design(processor: Sequence[Path], peripheral: str = UNITS["peripheral"]) -> list[Path]:
     """The system's files, in the order in which Verilator has to read them."""
-    core = Path(pythondata_cpu_cv32e40x.data_location)
     configs = UNITS | {"peripheral": peripheral}
     units = {f"{name}.v": rtl.renamed(rtl.verilog(config), name) for name, config in configs.items()}
 
@@ -59,20 +62,18 @@ def design(peripheral: str = UNITS["peripheral"]) -> list[Path]:
             (folder / name).write_text(text)
 
     folder = cache.entry("soc-units", units.values(), write)
-    return [
-        SIMULATORS / "waivers.vlt",
-        core / "rtl" / "include" / "cv32e40x_pkg.sv",
-        *sorted((core / "rtl").glob("*.sv")),
-        core / "bhv" / "cv32e40x_sim_clock_gate.sv",
-        SIMULATORS / "soc.sv",
-        FIRMWARE / "cv32e40x" / "ascon_xif.sv",
-        *(folder / name for name in units),
-    ]
+    return [SIMULATORS / "waivers.vlt", SIMULATORS / "soc.sv", *processor, *(folder / name for name in units)]
 
 
 @functools.cache
-def _model(peripheral: str) -> ctypes.CDLL:
-    return ctypes.CDLL(str(verilate.library(design(peripheral), "soc", SIMULATORS / "soc.cpp")))
+def _model(processor: tuple[Path, ...], peripheral: str) -> ctypes.CDLL:
+    return ctypes.CDLL(str(verilate.library(design(processor, peripheral), "soc", SIMULATORS / "soc.cpp")))
+
+
+class Wiring(IntEnum):
+    DIRECT = 0
+    ADAPTED = 1
+    CVE2 = 2
 
 
 @dataclass(frozen=True)
@@ -81,13 +82,22 @@ class Conditions:
 
     max_wait_states: int = 0
     max_interrupt_gap: int = 0  # No interrupts if 0.
-    #: Whether ascon_xif.sv gets the core's `ex_ready`.
-    cure: bool = True
+    wiring: Wiring = Wiring.ADAPTED
+    #: For hazard_model.sv.
+    hazards: int = 0
     #: The clocks without input or output after which a program counts as hanging.
     patience: int = 2_000_000
 
 
 class Cv32e40x(Machine):
+    #: The module `processor` of soc.sv, and what it needs.
+    processor: tuple[Path, ...] = (
+        CORE / "rtl" / "include" / "cv32e40x_pkg.sv",
+        *sorted((CORE / "rtl").glob("*.sv")),
+        CORE / "bhv" / "cv32e40x_sim_clock_gate.sv",
+        SIMULATORS / "cv32e40x.sv",
+        FIRMWARE / "cv32e40x" / "ascon_xif.sv",
+    )
     peripheral_base = PERIPHERAL_BASE
     #: Any other configuration needs a model of its own.
     peripheral = UNITS["peripheral"]
@@ -112,14 +122,21 @@ class Cv32e40x(Machine):
         output = ctypes.create_string_buffer(_OUTPUT_ROOM)
         buffers = image, given, ctypes.addressof(output), len(image), len(given), _OUTPUT_ROOM
         run = _Run(*buffers, rotation_unit=self.backend == "cvxif-bru", **vars(self.conditions))
-        _model(self.peripheral).run_program(ctypes.byref(run))
+        _model(self.processor, self.peripheral).run_program(ctypes.byref(run))
         self.interrupts, self.kills = run.interrupts, run.kills
         if run.ending != _EXITED:
             raise tools.ToolError(f"the program {_FAILURES[run.ending].format(run.detail)}")
         return ctypes.string_at(output, run.output_size)
 
     def footprint(self, functions: Sequence[str]) -> Footprint:
-        return footprint(tools.program("size", "binutils"), self._link(*kept(functions)))
+        suffix = f"_with_backend_{self.backend.replace('-', '_')}" * (self.backend in _HARDWARE)
+        return footprint(tools.program("size", "binutils"), self._link(*kept([name + suffix for name in functions])))
 
     def versions(self) -> str:
         return f"{verilate.verilator_version()}, clang -O2 from ziglang {tools.package_version('ziglang')}"
+
+
+def with_peripheral(config: str, program: Program | None = None) -> Cv32e40x:
+    machine = Cv32e40x("mmio", program)
+    machine.peripheral = config
+    return machine

@@ -12,7 +12,7 @@ from ascon_hls import Decrypt, Encrypt, Hash
 from ascon_hls.spec.firmware import c_name
 from ascon_hls.spec.variants import Mode, variant
 
-from firmware.rig.script import Buffer, Call, Reading, Script, Status
+from firmware.rig.script import LOADED_KEY, Buffer, Call, Reading, Script, Status
 
 Job = Encrypt | Decrypt | Hash
 TAG_BYTES = 16
@@ -62,7 +62,12 @@ def _texts(script: Script, job: Encrypt | Decrypt, skew: Callable[[], int], in_p
 
 
 def whole(
-    script: Script, job: Job, skew: Callable[[], int] = _aligned, in_place: bool = False, name: str = ""
+    script: Script,
+    job: Job,
+    skew: Callable[[], int] = _aligned,
+    in_place: bool = False,
+    name: str = "",
+    loads_key: bool = False,
 ) -> Outcome:
     """`skew` gives each buffer's distance from an aligned address. `name` replaces the variant's functions."""
     script.forget()
@@ -78,7 +83,10 @@ def whole(
         associated, nonce, key = _inputs(script, job, skew)
         given, out = _texts(script, job, skew, in_place)
         function = f"{name}_{type(job).__name__.lower()}"
-        call = script.call(function, out, given, len(given), associated, len(associated), nonce, key)
+        if loads_key:
+            script.call("ascon_load_key", key, script.put(bytes(len(key))))
+        rest = associated, len(associated), nonce, LOADED_KEY if loads_key else key
+        call = script.call(function, out, given, len(given), *rest)
     return Outcome([call], script.get(out))
 
 

@@ -56,7 +56,8 @@ class Machine(ABC):
         """The library, the program and `more`, compiled."""
         macro = f"ASCON_BACKEND_{self.backend.upper().replace('-', '_')}"
         command = [*self.compiler, *STRICT, f"-I{FIRMWARE / 'src'}", f"-DASCON_BACKEND={macro}", *self.program.options]
-        return [*_compiled(command, LIBRARY), *_compiled(command, [*self.program.sources, *more])]
+        own = [*self.program.sources, *more]
+        return [*_compiled(command, LIBRARY), *(_compiled(command, own) if own else [])]
 
 
 def _compiled(command: list[str], sources: Sequence[Path]) -> list[Path]:
@@ -68,13 +69,17 @@ def _compiled(command: list[str], sources: Sequence[Path]) -> list[Path]:
     return [folder / f"{source.stem}.o" for source in sources]
 
 
-def linked(command: Sequence[str | Path], *inputs: Path) -> Path:
-    """The cached output of a command that takes `-o`."""
+def produced(command: Sequence[str | Path], *inputs: Path) -> Path:
+    """The cached output of a command whose last argument is to name it."""
 
     def build(folder: Path) -> None:
-        tools.run("the linker", [*command, "-o", "program"], cwd=folder)
+        tools.run(Path(command[0]).name, [*command, "program"], cwd=folder)
 
     return cache.entry("firmware-program", [*map(str, command), *inputs], build) / "program"
+
+
+def linked(command: Sequence[str | Path], *inputs: Path) -> Path:
+    return produced([*command, "-o"], *inputs)
 
 
 def footprint(size_program: str, elf: Path) -> Footprint:

@@ -55,4 +55,4 @@ def machine_with_aes(backend: str, kind: str) -> Atmega | Cv32e40x:
     options = f"-DPEER={KINDS[kind]}", "-w", f"-I{folder / 'inc'}", f"-I{folder / 'src'}"
     if backend == "avr":
         return Atmega("avr", Program(sources, options))
-    return Cv32e40x("portable", Program(sources, (*options, *(f"-idirafter{path}" for path in _RV32_HEADERS))))
+    return Cv32e40x("rv32", Program(sources, (*options, *(f"-idirafter{path}" for path in _RV32_HEADERS))))

@@ -4,7 +4,7 @@
 
 #include "simulators/port.h"
 
-#ifdef __riscv
+#ifdef HAS_FIXED_ARENA
 #define arena ((uint8_t*)ARENA_BASE)
 #else
 static uint8_t arena[ARENA_BYTES] __attribute__((aligned(16)));
@@ -19,7 +19,8 @@ ASCON_DECLARE_AEAD(aes_gcm)
 #define VARIANTS(X) ASCON_STANDARD_VARIANTS(X) ASCON_V12_VARIANTS(X)
 #endif
 
-// Each argument is ready as a number and as a place in the arena, where 0 is NULL.
+// Each argument is ready as a number and as a place in the arena, where 0 is NULL and 1 is
+// ASCON_LOADED_KEY.
 enum { MAX_ARGUMENTS = 7 };
 typedef struct {
     size_t n[MAX_ARGUMENTS];
@@ -29,6 +30,7 @@ typedef struct {
 // One small function for each call, so that the count holds the call with its arguments and nothing else.
 #define CALLER(function, ...)                            \
     static uint8_t call_##function(const arguments* a) { \
+        (void)a;                                         \
         port_start();                                    \
         const uint8_t status = function(__VA_ARGS__);    \
         port_stop();                                     \
@@ -55,19 +57,30 @@ typedef struct {
     X(ascon_squeeze, P(0), P(1), N(2))            \
     X(ascon_digest, P(0), P(1), N(2))             \
     X(abandon, P(0))                              \
-    X(read_peripheral, N(0))
+    EACH_OF_BACKEND(X)
+
+#if ASCON_USES_CVXIF
+#define EACH_OF_BACKEND(X) X(ascon_check_processor, )
+#elif ASCON_BACKEND == ASCON_BACKEND_MMIO
+#define EACH_OF_BACKEND(X)        \
+    X(ascon_load_key, P(0), P(1)) \
+    X(ascon_forget_key, ) X(read_peripheral, N(0)) X(write_peripheral, N(0), N(1))
+
+static uint8_t read_peripheral(size_t offset) {
+    return (uint8_t)((volatile uint32_t*)ASCON_MMIO_BASE)[offset / 4];
+}
+
+static ascon_status write_peripheral(size_t offset, size_t value) {
+    ((volatile uint32_t*)ASCON_MMIO_BASE)[offset / 4] = value;
+    return ASCON_OK;
+}
+#else
+#define EACH_OF_BACKEND(X)
+#endif
 
 static ascon_status abandon(ascon_context* context) {
     ascon_abandon(context);
     return ASCON_OK;
-}
-
-static uint8_t read_peripheral(size_t offset) {
-#ifdef ASCON_MMIO_BASE
-    return (uint8_t)((volatile uint32_t*)ASCON_MMIO_BASE)[offset / 4];
-#else
-    return (uint8_t)offset;
-#endif
 }
 
 #define CALLERS(kind, name) EACH_##kind(CALLER, name)
@@ -100,6 +113,9 @@ static void call(void) {
     for (uint8_t i = 0; i < count; ++i) {
         a.n[i] = read_number();
         a.p[i] = a.n[i] ? arena + a.n[i] : NULL;
+#ifdef ASCON_LOADED_KEY
+        if (a.n[i] == 1) a.p[i] = (void*)ASCON_LOADED_KEY;
+#endif
     }
     const uint8_t status = functions[function].call(&a);
     port_write(status);

@@ -10,6 +10,8 @@ from firmware.rig.machine import Machine
 
 #: What an output buffer holds before a call.
 UNWRITTEN = b"\xa5"
+#: As an argument, ASCON_LOADED_KEY.
+LOADED_KEY = 1
 _CONTEXT_BYTES = 80
 _FIRST_OFFSET = _GAP = 16
 
@@ -22,6 +24,9 @@ class Status(IntEnum):
     OVERLAP = 4
     PERIPHERAL = 5
     BUSY = 6
+    PROCESSOR = 7
+    NO_KEY = 8
+    KEY_IN_USE = 9
 
 
 @dataclass(frozen=True)
@@ -48,19 +53,23 @@ class Reading:
 
 
 class Call(Reading):
-    """The cycles and the stack are those of the whole call, with the loading of its arguments."""
+    """The figures are those of the whole call, with the loading of its arguments. One that is not counted is 0."""
 
     @property
     def cycles(self) -> int:
         return int.from_bytes(self.data[:4], "little")
 
     @property
-    def stack(self) -> int:
+    def instructions(self) -> int:
         return int.from_bytes(self.data[4:8], "little")
 
     @property
+    def stack(self) -> int:
+        return int.from_bytes(self.data[8:12], "little")
+
+    @property
     def returned(self) -> int:
-        return self.data[8]
+        return self.data[12]
 
     @property
     def status(self) -> Status:
@@ -100,8 +109,13 @@ class Script:
         numbers = [given if isinstance(given, int) else given.offset * bool(given.size) for given in arguments]
         number = self.machine.functions.index(function)
         self._commands += struct.pack(f"<cHB{len(numbers)}H", b"C", number, len(numbers), *numbers)
-        self._readings.append(call := Call(9))
+        self._readings.append(call := Call(13))
         return call
+
+    def probe_first(self) -> None:
+        """Keep the coprocessors' probe out of the first job's figures."""
+        if "ascon_check_processor" in self.machine.functions:
+            self.call("ascon_check_processor")
 
     def run(self) -> None:
         output, at = self.machine.run(bytes(self._commands) + b"E"), 0

@@ -4,7 +4,7 @@
 #include <ascon.h>
 #include <generated/instructions.h>
 
-#include "../firmware/rig/simulators/port.h"
+#include "../../firmware/rig/simulators/port.h"
 
 #if ASCON_BACKEND == ASCON_BACKEND_CVXIF
 #define FUNCT3 ASCON_FUNCT3_ADD

@@ -3,7 +3,7 @@
 // key.
 #include <ascon.h>
 
-#include "../firmware/rig/simulators/port.h"
+#include "../../firmware/rig/simulators/port.h"
 
 enum { RETURN = 0x00008067, ILLEGAL_INSTRUCTION = 2 };
 

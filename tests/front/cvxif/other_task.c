@@ -1,8 +1,8 @@
-// Joins runner.c. Every interrupt switches to a task that hashes on the same coprocessor, and then switches
-// back.
+// Joins runner.c. Every interrupt hashes on the same coprocessor. With SAVES it also saves the state around
+// that, as a task switch may.
 #include <ascon.h>
 
-#include "../firmware/rig/simulators/port.h"
+#include "../../firmware/rig/simulators/port.h"
 
 enum { WRONG_DIGEST = 99 };
 
@@ -13,7 +13,7 @@ void on_trap(uint32_t cause) {
     if ((int32_t)cause >= 0) PORT[PORT_TRAP] = cause;
 
     if (SAVES) ascon_coprocessor_save(&saved);
-    ascon_hash256(digest, NULL, 0);
+    if (ascon_hash256(digest, NULL, 0) != ASCON_OK) PORT[PORT_TRAP] = WRONG_DIGEST;
     if (SAVES) ascon_coprocessor_restore(&saved);
 
     for (size_t i = 0; i < sizeof right; ++i) {

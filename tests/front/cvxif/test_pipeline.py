@@ -7,11 +7,9 @@ import struct
 from pathlib import Path
 
 import pytest
-from ascon_hls import Hash
 from firmware import checks
-from firmware.rig.cv32e40x import Conditions, Cv32e40x
-from firmware.rig.machine import RUNNER, Program
-from support import expected
+from firmware.rig.cv32e40x import Conditions, Cv32e40x, Wiring
+from firmware.rig.machine import Program
 
 HERE = Path(__file__).parent
 # In the order of hazards.c.
@@ -57,7 +55,7 @@ def test_the_core_drops_a_result_unless_the_adapter_has_its_ex_ready(backend, ha
     slow = 3 * (hazard == "load")
     _, results, right = behind(backend, [hazard] * 6, Conditions(max_wait_states=slow))
     assert results == right
-    _, results, _ = behind(backend, [hazard] * 6, Conditions(max_wait_states=slow, cure=False))
+    _, results, _ = behind(backend, [hazard] * 6, Conditions(max_wait_states=slow, wiring=Wiring.DIRECT))
     assert UNTOUCHED in results
 
 
@@ -76,21 +74,3 @@ def test_jobs_under_interrupts_and_wait_states(backend):
     cases = checks.random_cases(checks.variants_of(machine), 44 if backend == "cvxif" else 2)
     assert checks.wrong(machine, cases, pieces=False) == []
     assert machine.interrupts > 50 and machine.kills > 0
-
-
-def two_tasks(saves):
-    digest = ",".join(map(str, expected(Hash(b""))))
-    program = Program((RUNNER, HERE / "other_task.c"), (f"-DSAVES={int(saves)}", f"-DEMPTY_DIGEST={digest}"))
-    machine = Cv32e40x("cvxif", program, Conditions(max_interrupt_gap=700))
-    return machine, checks.random_cases(checks.variants_of(machine), 11)
-
-
-@pytest.mark.parametrize("pieces", [False, True])
-def test_two_tasks_share_the_coprocessor_if_its_state_is_saved(pieces):
-    machine, cases = two_tasks(saves=True)
-    assert checks.wrong(machine, cases, pieces=pieces) == [] and machine.interrupts > 30
-
-
-def test_they_spoil_each_others_jobs_if_it_is_not():
-    machine, cases = two_tasks(saves=False)
-    assert checks.wrong(machine, cases, pieces=False) != []

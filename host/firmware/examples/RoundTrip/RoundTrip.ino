@@ -10,8 +10,9 @@ void setup() {
     uint8_t sealed[sizeof message + ASCON_TAG_BYTES];
     uint8_t opened[sizeof message];
     Serial.begin(9600);
+    while (!Serial) {}
 
-    ascon_aead128_encrypt(sealed, message, sizeof message, NULL, 0, nonce, key);
+    if (ascon_aead128_encrypt(sealed, message, sizeof message, NULL, 0, nonce, key) != ASCON_OK) return;
     if (ascon_aead128_decrypt(opened, sealed, sizeof sealed, NULL, 0, nonce, key) == ASCON_OK) {
         Serial.println((const char*)opened);
     }

@@ -7,6 +7,7 @@
 #if ASCON_BACKEND == ASCON_BACKEND_CVXIF
 
 #include "../internal/coprocessor.h"
+#include "../internal/interrupts.h"
 
 ASCON_ALL_VARIANTS(ASCON_DEFINE_FACTS)
 
@@ -46,13 +47,87 @@ void ascon_coprocessor_restore(const ascon_state* saved) {
     EACH_WORD(5, replace_word(false, 5 + i, saved->words[5 + i], 0));
 }
 
-void ascon_permute(ascon_state* state, uint8_t rounds) {
+// ---- Sharing the coprocessor
+
+static volatile enum { UNPROBED, FREE, TAKEN, REFUSED } use;
+
+ASCON_INLINE bool take(void) {
+    const uint32_t interrupts = disable_interrupts();
+    if (UNLIKELY(use != FREE)) {
+        restore_interrupts(interrupts);
+        return false;
+    }
+    use = TAKEN;
+    restore_interrupts(interrupts);
+    return true;
+}
+
+// A call that interrupts another one borrows the coprocessor from it. Interrupts stay off meanwhile, so that
+// no task switch can return to the lender before its state is back.
+typedef struct {
+    bool has_lender;
+    uint32_t interrupts;
+    ascon_state state;
+} loan;
+
+// Frees the coprocessor, unless the processor is refused.
+static bool borrow(loan* made) {
+    made->interrupts = disable_interrupts();
+    if (use == UNPROBED) {
+        use = TAKEN;
+        use = ascon_probe() ? FREE : REFUSED;
+    }
+    made->has_lender = use == TAKEN;
+    if (made->has_lender) {
+        ascon_coprocessor_save(&made->state);
+        use = FREE;
+    } else {
+        restore_interrupts(made->interrupts);
+    }
+    return use != REFUSED;
+}
+
+static ascon_status give_back(loan* made, ascon_status status) {
+    if (made->has_lender) {
+        use = TAKEN;
+        ascon_coprocessor_restore(&made->state);
+        restore_interrupts(made->interrupts);
+        for (unsigned i = 0; i < STATE_WORDS; ++i) ((volatile uint32_t*)made->state.words)[i] = 0;
+    }
+    return status;
+}
+
+// Opens the definition of a function whose body has the coprocessor to itself. The loan is made in a function
+// apart, so that the usual path saves no registers for it.
+#define ASCON_CALL(name, parameters, arguments)                                    \
+    ASCON_INLINE ascon_status name##_body parameters;                              \
+    APART static ascon_status name##_on_loan parameters {                          \
+        loan made;                                                                 \
+        return borrow(&made) ? give_back(&made, name arguments) : ASCON_PROCESSOR; \
+    }                                                                              \
+    APART ascon_status name parameters {                                           \
+        if (UNLIKELY(!take())) return name##_on_loan arguments;                    \
+        const ascon_status status = name##_body arguments;                         \
+        use = FREE;                                                                \
+        return status;                                                             \
+    }                                                                              \
+    ASCON_INLINE ascon_status name##_body parameters
+
+ASCON_CALL(ascon_check_processor, (void), ()) { return ASCON_OK; }
+
+// A job in pieces has checked the processor at its start, so its steps cannot fail.
+ascon_status ascon_coprocessor_permute(ascon_state* state, uint8_t rounds);
+
+ASCON_CALL(ascon_coprocessor_permute, (ascon_state * state, uint8_t rounds), (state, rounds)) {
     ascon_coprocessor_restore(state);
     if (rounds == 6) add_word(false, 0, 0, 6);
     if (rounds == 8) add_word(false, 0, 0, 8);
     if (rounds == 12) add_word(false, 0, 0, 12);
     ascon_coprocessor_save(state);
+    return ASCON_OK;
 }
+
+void ascon_permute(ascon_state* state, uint8_t rounds) { ascon_coprocessor_permute(state, rounds); }
 
 // ---- Blocks
 
@@ -88,12 +163,21 @@ ASCON_INLINE void blocks_of(const ascon_variant* v, ascon_action action, uint8_t
 #define BLOCKS_IF_CHOSEN(kind, name) \
     if (code == name##_facts.code) blocks_of(&name##_facts, action, out, in, size);
 
-void ascon_coprocessor_blocks(ascon_context* context, ascon_action action, uint8_t* out, const uint8_t* in,
-                              size_t size) {
+ascon_status ascon_coprocessor_blocks(ascon_context* context, ascon_action action, uint8_t* out,
+                                      const uint8_t* in, size_t size);
+
+ASCON_CALL(ascon_coprocessor_blocks,
+           (ascon_context * context, ascon_action action, uint8_t* out, const uint8_t* in, size_t size),
+           (context, action, out, in, size)) {
     const uint8_t code = context->variant->code;
     ascon_coprocessor_restore(&context->state);
     ASCON_ALL_VARIANTS(BLOCKS_IF_CHOSEN)
     ascon_coprocessor_save(&context->state);
+    return ASCON_OK;
+}
+
+void ascon_blocks(ascon_context* context, ascon_action action, uint8_t* out, const uint8_t* in, size_t size) {
+    ascon_coprocessor_blocks(context, action, out, in, size);
 }
 
 // `add_word` for a word of the rate that is only known when the program runs.
@@ -226,6 +310,8 @@ ASCON_INLINE ascon_status customized_digest(const ascon_variant* v, uint8_t* out
     return absorb_and_squeeze(v, out, out_size, message, size);
 }
 
+#define SEAL(name, ...) with_clean_stack(seal(&name##_facts, __VA_ARGS__))
+#define UNSEAL(name, ...) with_clean_stack(unseal(&name##_facts, __VA_ARGS__))
 ASCON_ALL_VARIANTS(ASCON_DEFINE)
 
 #endif

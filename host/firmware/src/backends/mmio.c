@@ -12,9 +12,7 @@ volatile ascon_peripheral_use ascon_peripheral;
 ASCON_INLINE void aead(const ascon_variant* variant, bool decrypt, uint8_t* out, const uint8_t* in,
                        size_t size, const uint8_t* associated, size_t associated_size, const uint8_t* nonce,
                        const uint8_t* key) {
-    send_secret(ASCON_MMIO_KEY, key);
-    start_job(variant, decrypt);
-    send_secret(ASCON_MMIO_NONCE, nonce);
+    start_keyed_job(variant, decrypt, nonce, key);
     if (associated_size) {
         phase(ASCON_MMIO_ASSOCIATED, ASCON_MMIO_ASSOCIATED_LAST, 0, (uint8_t*)associated, associated,
               associated_size);
@@ -25,7 +23,7 @@ ASCON_INLINE void aead(const ascon_variant* variant, bool decrypt, uint8_t* out,
 ASCON_INLINE ascon_status seal(const ascon_variant* variant, uint8_t* sealed, const uint8_t* plain,
                                size_t size, const uint8_t* associated, size_t associated_size,
                                const uint8_t* nonce, const uint8_t* key) {
-    const ascon_status status = claim(variant, NULL);
+    const ascon_status status = claim(variant, NULL, key);
     if (status != ASCON_OK) return status;
     aead(variant, false, sealed, plain, size, associated, associated_size, nonce, key);
     receive(ASCON_MMIO_TAG, sealed + size, ASCON_TAG_BYTES);
@@ -35,7 +33,7 @@ ASCON_INLINE ascon_status seal(const ascon_variant* variant, uint8_t* sealed, co
 ASCON_INLINE ascon_status unseal(const ascon_variant* variant, uint8_t* plain, const uint8_t* sealed,
                                  size_t size, const uint8_t* associated, size_t associated_size,
                                  const uint8_t* nonce, const uint8_t* key) {
-    const ascon_status status = claim(variant, NULL);
+    const ascon_status status = claim(variant, NULL, key);
     if (status != ASCON_OK) return status;
     aead(variant, true, plain, sealed, size, associated, associated_size, nonce, key);
     send(ASCON_MMIO_TAG, sealed + size, ASCON_TAG_BYTES);
@@ -46,14 +44,14 @@ ASCON_INLINE ascon_status absorb_and_squeeze(const ascon_variant* variant, uint8
                                              const uint8_t* message, size_t size) {
     phase(ASCON_MMIO_MESSAGE, ASCON_MMIO_MESSAGE_LAST, 0, (uint8_t*)message, message, size);
     receive(ASCON_MMIO_DIGEST, out, out_size);
-    // An XOF has no end of its own. A wipe would clear any error, which ends the job too.
-    if (!variant->fixed_digest && !has_failed()) REGISTER(CONTROL) = ASCON_MMIO_CONTROL_WIPE;
+    // An XOF has no end of its own. Stopping it would clear any error, which ends the job too.
+    if (!variant->fixed_digest && !has_failed()) stop_job();
     return conclude(ASCON_OK, out, out_size);
 }
 
 ASCON_INLINE ascon_status digest(const ascon_variant* variant, uint8_t* out, size_t out_size,
                                  const uint8_t* message, size_t size) {
-    const ascon_status status = claim(variant, NULL);
+    const ascon_status status = claim(variant, NULL, NULL);
     if (status != ASCON_OK) return status;
     start_job(variant, false);
     return absorb_and_squeeze(variant, out, out_size, message, size);
@@ -62,13 +60,53 @@ ASCON_INLINE ascon_status digest(const ascon_variant* variant, uint8_t* out, siz
 ASCON_INLINE ascon_status customized_digest(const ascon_variant* variant, uint8_t* out, size_t out_size,
                                             const uint8_t* message, size_t size, const uint8_t* customization,
                                             size_t customization_size) {
-    const ascon_status status = claim(variant, NULL);
+    const ascon_status status = claim(variant, NULL, NULL);
     if (status != ASCON_OK) return status;
     start_job(variant, false);
     customize(customization, customization_size);
     return absorb_and_squeeze(variant, out, out_size, message, size);
 }
 
+#define SEAL(name, ...) with_clean_stack(seal(&name##_facts, __VA_ARGS__))
+#define UNSEAL(name, ...) with_clean_stack(unseal(&name##_facts, __VA_ARGS__))
 ASCON_STANDARD_VARIANTS(ASCON_DEFINE)
+
+// ---- A key that stays in the peripheral
+
+const uint8_t ascon_loaded_key[1] = {0};
+
+static void wipe_key_and_job(void) {
+    REGISTER(CONTROL) = ASCON_MMIO_CONTROL_WIPE;
+    ascon_peripheral.owner = NULL;
+    ascon_peripheral.keeps_key = false;
+}
+
+ascon_status ascon_load_key(const uint8_t* share, const uint8_t* other_share) {
+#ifdef ASCON_MMIO_RANDOM
+    // For an unmasked peripheral, the processor would have to join the shares.
+    if (!(REGISTER(ID) & ASCON_MMIO_ID_MASKED)) return ASCON_PERIPHERAL;
+    const ascon_status status = enter_peripheral(&ascon_aead128_facts);
+    if (status != ASCON_OK) return status;
+    wipe_key_and_job();
+    seed();
+    send_shares(ASCON_MMIO_KEY, share, other_share);
+    if (has_failed()) {
+        wipe_key_and_job();
+        return with_clean_stack(leave_call(ASCON_PERIPHERAL));
+    }
+    ascon_peripheral.keeps_key = true;
+    return with_clean_stack(leave_call(ASCON_OK));
+#else
+    (void)share, (void)other_share;
+    return ASCON_PERIPHERAL;
+#endif
+}
+
+ascon_status ascon_forget_key(void) {
+    const ascon_status status = enter_peripheral(&ascon_aead128_facts);
+    if (status != ASCON_OK) return status;
+    wipe_key_and_job();
+    return leave_call(ASCON_OK);
+}
 
 #endif

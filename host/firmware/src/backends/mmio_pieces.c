@@ -10,7 +10,7 @@ ASCON_STANDARD_VARIANTS(ASCON_DEFINE_FACTS)
 void ascon_abandon(ascon_context* context) {
     if (enter_call()) {
         if (ascon_peripheral.owner == context) {
-            REGISTER(CONTROL) = ASCON_MMIO_CONTROL_WIPE;
+            stop_job();
             ascon_peripheral.owner = NULL;
         }
         leave_call(ASCON_OK);
@@ -63,8 +63,9 @@ static void end_phase(ascon_context* context, unsigned last, unsigned from) {
     context->held = context->used = 0;
 }
 
-static ascon_status begin(ascon_context* context, const ascon_variant* variant, uint8_t phase) {
-    const ascon_status status = claim(variant, context);
+static ascon_status begin(ascon_context* context, const ascon_variant* variant, uint8_t phase,
+                          const uint8_t* key) {
+    const ascon_status status = claim(variant, context, key);
     if (status != ASCON_OK) return end_job(context, status);
     ascon_wipe(context, sizeof *context);
     context->variant = variant;
@@ -76,12 +77,10 @@ static ascon_status begin(ascon_context* context, const ascon_variant* variant, 
 
 static ascon_status start_aead(ascon_context* context, const ascon_variant* variant, bool decrypt,
                                const uint8_t* nonce, const uint8_t* key) {
-    const ascon_status status = begin(context, variant, KEYED);
+    const ascon_status status = begin(context, variant, KEYED, key);
     if (status != ASCON_OK) return status;
     context->decrypts = decrypt;
-    send_secret(ASCON_MMIO_KEY, key);
-    start_job(variant, decrypt);
-    send_secret(ASCON_MMIO_NONCE, nonce);
+    start_keyed_job(variant, decrypt, nonce, key);
     return suspend(context, NULL, 0);
 }
 
@@ -150,7 +149,7 @@ ascon_status ascon_verify(ascon_context* context, const uint8_t* tag, size_t tag
 // ---- Hashing
 
 static ascon_status start_hash(ascon_context* context, const ascon_variant* variant) {
-    const ascon_status status = begin(context, variant, ABSORBING);
+    const ascon_status status = begin(context, variant, ABSORBING, NULL);
     if (status != ASCON_OK) return status;
     start_job(variant, false);
     return suspend(context, NULL, 0);
@@ -158,7 +157,7 @@ static ascon_status start_hash(ascon_context* context, const ascon_variant* vari
 
 static ascon_status start_customized(ascon_context* context, const ascon_variant* variant,
                                      const uint8_t* customization, size_t size) {
-    const ascon_status status = begin(context, variant, ABSORBING);
+    const ascon_status status = begin(context, variant, ABSORBING, NULL);
     if (status != ASCON_OK) return status;
     start_job(variant, false);
     customize(customization, size);

@@ -15,8 +15,18 @@
 
 #ifdef __GNUC__
 #define UNLIKELY(condition) __builtin_expect((condition) != 0, 0)
+#define APART __attribute__((noinline, unused))
 #else
 #define UNLIKELY(condition) (condition)
+#define APART
+#endif
+
+#if defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 8)
+#define ROLLED _Pragma("GCC unroll 1")
+#define UNROLLED _Pragma("GCC unroll 64")
+#else
+#define ROLLED
+#define UNROLLED
 #endif
 
 struct ascon_variant {
@@ -39,7 +49,7 @@ enum { STATE_BYTES = 40, MAX_RATE = 16 };
 enum { ENDED, KEYED, ASSOCIATING, CRYPTING, ABSORBING, SQUEEZING };
 
 // What a block does with its input and the state. The tag is squeezed.
-typedef enum { ABSORB, ENCRYPT, DECRYPT, SQUEEZE } ascon_action;
+typedef enum { DECRYPT, ABSORB, ENCRYPT, SQUEEZE } ascon_action;
 
 static inline uint8_t padding_byte(const ascon_variant* variant) { return variant->big_endian ? 0x80 : 0x01; }
 
@@ -70,6 +80,26 @@ static inline ascon_status end_job(ascon_context* context, ascon_status status) 
     return status;
 }
 
+// A compiler may leave parts of a key or a state in the stack frames below a call, which reach this far.
+#ifndef __OPTIMIZE__
+#define STACK_BYTES (192 * sizeof(void*))
+#elif ASCON_BACKEND == ASCON_BACKEND_CVXIF || ASCON_BACKEND == ASCON_BACKEND_MMIO
+#define STACK_BYTES 0
+#elif ASCON_BACKEND == ASCON_BACKEND_PORTABLE || defined(__riscv_32e)
+#define STACK_BYTES (64 * sizeof(void*))
+#elif defined(__riscv)
+#define STACK_BYTES 128
+#else
+#define STACK_BYTES (40 * sizeof(void*))
+#endif
+
+void ascon_wipe_stack(void);
+
+ASCON_INLINE ascon_status with_clean_stack(ascon_status status) {
+    if (STACK_BYTES) ascon_wipe_stack();
+    return status;
+}
+
 // Up to four bytes as a little-endian word, and back.
 ASCON_INLINE uint32_t gather(const uint8_t* bytes, size_t count) {
     uint32_t word = 0;
@@ -81,51 +111,65 @@ ASCON_INLINE void scatter(uint8_t* bytes, size_t count, uint32_t word) {
     for (size_t i = 0; i < count; ++i, word >>= 8) bytes[i] = (uint8_t)word;
 }
 
-// Defines a variant's calls for whole messages from the including file's `seal`, `unseal`, `digest` and
-// `customized_digest`.
-#define ASCON_DEFINE_AEAD(name)                                                                          \
-    ascon_status name##_encrypt(uint8_t* sealed, const uint8_t* plain, size_t plain_size,                \
-                                const uint8_t* associated, size_t associated_size, const uint8_t* nonce, \
-                                const uint8_t* key) {                                                    \
-        if (UNLIKELY(overwrites_input(sealed, plain, plain_size))) return ASCON_OVERLAP;                 \
-        return seal(&name##_facts, sealed, plain, plain_size, associated, associated_size, nonce, key);  \
-    }                                                                                                    \
-    ascon_status name##_decrypt(uint8_t* plain, const uint8_t* sealed, size_t sealed_size,               \
-                                const uint8_t* associated, size_t associated_size, const uint8_t* nonce, \
-                                const uint8_t* key) {                                                    \
-        if (UNLIKELY(sealed_size < ASCON_TAG_BYTES)) return ASCON_BAD_TAG;                               \
-        if (UNLIKELY(overwrites_input(plain, sealed, sealed_size))) return ASCON_OVERLAP;                \
-        const size_t size = sealed_size - ASCON_TAG_BYTES;                                               \
-        return unseal(&name##_facts, plain, sealed, size, associated, associated_size, nonce, key);      \
+// Defines a variant's calls for whole messages from the including file's SEAL, UNSEAL, `digest` and
+// `customized_digest`. Its ASCON_CALL(name, parameters, arguments) opens the definition of a function.
+// clang-format off
+#define ASCON_DEFINE_AEAD(name)                                                                             \
+    ASCON_CALL(name##_encrypt,                                                                              \
+               (uint8_t* sealed, const uint8_t* plain, size_t size, const uint8_t* associated,              \
+                size_t associated_size, const uint8_t* nonce, const uint8_t* key),                          \
+               (sealed, plain, size, associated, associated_size, nonce, key)) {                            \
+        if (UNLIKELY(overwrites_input(sealed, plain, size))) return ASCON_OVERLAP;                          \
+        return SEAL(name, sealed, plain, size, associated, associated_size, nonce, key);                    \
+    }                                                                                                       \
+    ASCON_CALL(name##_decrypt,                                                                              \
+               (uint8_t* plain, const uint8_t* sealed, size_t sealed_size, const uint8_t* associated,       \
+                size_t associated_size, const uint8_t* nonce, const uint8_t* key),                          \
+               (plain, sealed, sealed_size, associated, associated_size, nonce, key)) {                     \
+        if (UNLIKELY(sealed_size < ASCON_TAG_BYTES)) return ASCON_BAD_TAG;                                  \
+        if (UNLIKELY(overwrites_input(plain, sealed, sealed_size))) return ASCON_OVERLAP;                   \
+        const size_t size = sealed_size - ASCON_TAG_BYTES;                                                  \
+        return UNSEAL(name, plain, sealed, size, associated, associated_size, nonce, key);                  \
     }
 
-#define ASCON_DEFINE_HASH(name)                                               \
-    ascon_status name(uint8_t* out, const uint8_t* message, size_t size) {    \
-        return digest(&name##_facts, out, ASCON_DIGEST_BYTES, message, size); \
+#define ASCON_DEFINE_HASH(name)                                                                             \
+    ASCON_CALL(name, (uint8_t* out, const uint8_t* message, size_t size), (out, message, size)) {           \
+        return with_clean_stack(digest(&name##_facts, out, ASCON_DIGEST_BYTES, message, size));             \
     }
 
-#define ASCON_DEFINE_XOF(name)                                                                    \
-    ascon_status name(uint8_t* out, size_t out_size, const uint8_t* message, size_t size) {       \
-        return out_size ? digest(&name##_facts, out, out_size, message, size) : ASCON_BAD_LENGTH; \
+#define ASCON_DEFINE_XOF(name)                                                                              \
+    ASCON_CALL(name, (uint8_t* out, size_t out_size, const uint8_t* message, size_t size),                  \
+               (out, out_size, message, size)) {                                                            \
+        if (!out_size) return ASCON_BAD_LENGTH;                                                             \
+        return with_clean_stack(digest(&name##_facts, out, out_size, message, size));                       \
     }
 
-#define ASCON_DEFINE_CXOF(name)                                                                       \
-    ascon_status name(uint8_t* out, size_t out_size, const uint8_t* message, size_t size,             \
-                      const uint8_t* customization, size_t customization_size) {                      \
-        if (!out_size || customization_size > ASCON_MAX_CUSTOMIZATION_BYTES) return ASCON_BAD_LENGTH; \
-        return customized_digest(&name##_facts, out, out_size, message, size, customization,          \
-                                 customization_size);                                                 \
+#define ASCON_DEFINE_CXOF(name)                                                                             \
+    ASCON_CALL(name,                                                                                        \
+               (uint8_t* out, size_t out_size, const uint8_t* message, size_t size,                         \
+                const uint8_t* customization, size_t customization_size),                                   \
+               (out, out_size, message, size, customization, customization_size)) {                         \
+        if (!out_size || customization_size > ASCON_MAX_CUSTOMIZATION_BYTES) return ASCON_BAD_LENGTH;       \
+        return with_clean_stack(                                                                            \
+            customized_digest(&name##_facts, out, out_size, message, size, customization,                   \
+                              customization_size));                                                         \
     }
+// clang-format on
 
 #define ASCON_DEFINE(kind, name) ASCON_DEFINE_##kind(name)
+
+// The coprocessor's back end has its own, which first takes the coprocessor.
+#if ASCON_BACKEND != ASCON_BACKEND_CVXIF
+#define ASCON_CALL(name, parameters, arguments) ascon_status name parameters
+#endif
 
 // Defines NAME_start from the including file's `start_aead`, `start_hash` and `start_customized`.
 #define ASCON_DEFINE_START_AEAD(name)                                                                     \
     ascon_status name##_start_encrypt(ascon_context* context, const uint8_t* nonce, const uint8_t* key) { \
-        return start_aead(context, &name##_facts, false, nonce, key);                                     \
+        return with_clean_stack(start_aead(context, &name##_facts, false, nonce, key));                   \
     }                                                                                                     \
     ascon_status name##_start_decrypt(ascon_context* context, const uint8_t* nonce, const uint8_t* key) { \
-        return start_aead(context, &name##_facts, true, nonce, key);                                      \
+        return with_clean_stack(start_aead(context, &name##_facts, true, nonce, key));                    \
     }
 
 #define ASCON_DEFINE_START_HASH(name) \

@@ -5,6 +5,9 @@
 #include "../generated/instructions.h"
 #include "common.h"
 
+// Whether the processor handles results rightly. It needs interrupts off, and clears the coprocessor.
+bool ascon_probe(void);
+
 #define INSTRUCTION(result, funct3, funct7, value)     \
     __asm__ volatile(".insn r %2, %3, %4, %0, %z1, x0" \
                      : "=r"(result)                    \

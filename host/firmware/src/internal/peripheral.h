@@ -4,6 +4,7 @@
 
 #include "../generated/mmio_registers.h"
 #include "common.h"
+#include "interrupts.h"
 
 // An access that comes too early waits on the bus, so nothing here polls.
 #define AT(offset) (*(volatile uint32_t*)((uintptr_t)(ASCON_MMIO_BASE) + (offset)))
@@ -12,34 +13,44 @@
 // Words of two jobs must never mix: the hardware could not tell them apart.
 typedef struct {
     const ascon_context* owner;  // Of the job in pieces that the peripheral holds, if any.
-    bool in_call;
+    int in_call;
+    uint8_t jobs;    // Modulo 256.
+    bool keeps_key;  // From ascon_load_key, which no job may wipe or replace.
 } ascon_peripheral_use;
 extern volatile ascon_peripheral_use ascon_peripheral;
 
-// An interrupt handler ends before its caller goes on, so it needs no atomic step. Tasks need a mutex.
+#if defined(__GCC_ATOMIC_INT_LOCK_FREE) && __GCC_ATOMIC_INT_LOCK_FREE == 2
 ASCON_INLINE bool enter_call(void) {
-    if (UNLIKELY(ascon_peripheral.in_call)) return false;
+    return !__atomic_exchange_n(&ascon_peripheral.in_call, true, __ATOMIC_ACQUIRE);
+}
+
+ASCON_INLINE ascon_status leave_call(ascon_status status) {
+    __atomic_store_n(&ascon_peripheral.in_call, false, __ATOMIC_RELEASE);
+    return status;
+}
+#else
+ASCON_INLINE bool enter_call(void) {
+    const uint32_t interrupts = disable_interrupts();
+    const int was_in_call = ascon_peripheral.in_call;
     ascon_peripheral.in_call = true;
-    return true;
+    restore_interrupts(interrupts);
+    return !was_in_call;
 }
 
 ASCON_INLINE ascon_status leave_call(ascon_status status) {
     ascon_peripheral.in_call = false;
     return status;
 }
+#endif
 
 // ---- Words of the caller's buffers
 
 #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 typedef uint32_t __attribute__((may_alias)) any_word;
 #define ARE_WORDS(addresses) __builtin_expect(((addresses) & 3) == 0, 1)
-#define ROLLED _Pragma("GCC unroll 1")
-#define APART __attribute__((noinline, unused))
 #else
 typedef uint32_t any_word;
 #define ARE_WORDS(addresses) false
-#define ROLLED
-#define APART
 #endif
 
 // Each access to the peripheral keeps its bus for a second clock, so memory is accessed in between.
@@ -89,24 +100,46 @@ ASCON_INLINE void phase(unsigned to, unsigned last, unsigned from, uint8_t* out,
 
 #ifdef ASCON_MMIO_RANDOM
 uint32_t ASCON_MMIO_RANDOM(void);
+
+// Sends `secret` ^ `other_share` as two fresh shares, without computing it. `other_share` may be NULL.
+ASCON_INLINE void send_shares(unsigned to, const uint8_t* secret, const uint8_t* other_share) {
+    uint32_t masks[4];
+    UNROLLED for (unsigned i = 0; i < 4; ++i) {
+        masks[i] = ASCON_MMIO_RANDOM();
+        AT(to) = other_share ? masks[i] ^ gather(other_share + 4 * i, 4) : masks[i];
+    }
+    if (ARE_WORDS((uintptr_t)secret)) {
+        UNROLLED for (unsigned i = 0; i < 4; ++i) AT(to) = masks[i] ^ ((const any_word*)secret)[i];
+    } else {
+        UNROLLED for (unsigned i = 0; i < 4; ++i) AT(to) = masks[i] ^ gather(secret + 4 * i, 4);
+    }
+}
 #endif
 
-// A masked peripheral takes the key and the nonce as two shares.
-ASCON_INLINE void send_secret(unsigned to, const uint8_t* secret) {
+// Only a masked peripheral keeps a key, so a build that cannot drive one needs none of that code.
+ASCON_INLINE bool keeps_key(void) {
 #ifdef ASCON_MMIO_RANDOM
-    if (REGISTER(ID) & ASCON_MMIO_ID_MASKED) {
-        uint32_t masks[4];
-        for (unsigned i = 0; i < 4; ++i) AT(to) = masks[i] = ASCON_MMIO_RANDOM();
-        for (unsigned i = 0; i < 4; ++i) AT(to) = masks[i] ^ gather(secret + 4 * i, 4);
-        ascon_wipe(masks, sizeof masks);
-        return;
-    }
+    return ascon_peripheral.keeps_key;
+#else
+    return false;
 #endif
-    send(to, secret, ASCON_KEY_BYTES);
 }
 
-// Enters a call with a wiped peripheral that can run the variant. Nothing is written to any other device.
-ASCON_INLINE ascon_status claim(const ascon_variant* variant, const ascon_context* owner) {
+// Adds 80 bits to the peripheral's generator of masks, if it has one. That is only allowed between jobs.
+APART static void seed(void) {
+#ifdef ASCON_MMIO_RANDOM
+    if ((REGISTER(ID) & (ASCON_MMIO_ID_MASKED | ASCON_MMIO_ID_DATAPATH)) != ASCON_MMIO_ID_MASKED) return;
+    for (unsigned i = 0; i < 3; ++i) REGISTER(SEED) = ASCON_MMIO_RANDOM();
+#endif
+}
+
+// Ends any job, and clears any error.
+ASCON_INLINE void stop_job(void) {
+    REGISTER(CONTROL) = keeps_key() ? ASCON_MMIO_CONTROL_STOP : ASCON_MMIO_CONTROL_WIPE;
+}
+
+// Enters a call if the peripheral can run the variant. Nothing is written to any other device.
+ASCON_INLINE ascon_status enter_peripheral(const ascon_variant* variant) {
     const uint32_t has_variant = UINT32_C(1) << (ASCON_MMIO_ID_ALGORITHMS_SHIFT + variant->code);
     const uint32_t wanted = (uint32_t)ASCON_MMIO_MAGIC << ASCON_MMIO_ID_MAGIC_SHIFT |
                             (uint32_t)ASCON_MMIO_VERSION << ASCON_MMIO_ID_VERSION_SHIFT | has_variant;
@@ -115,16 +148,50 @@ ASCON_INLINE ascon_status claim(const ascon_variant* variant, const ascon_contex
     checked |= ASCON_MMIO_ID_MASKED;
 #endif
     if (UNLIKELY((REGISTER(ID) & checked) != wanted)) return ASCON_PERIPHERAL;
-    if (!enter_call()) return ASCON_BUSY;
+    return enter_call() ? ASCON_OK : ASCON_BUSY;
+}
+
+// Enters a call with an idle peripheral that can run the variant under `key`, which is NULL for a hash.
+ASCON_INLINE ascon_status claim(const ascon_variant* variant, const ascon_context* owner,
+                                const uint8_t* key) {
+    const ascon_status status = enter_peripheral(variant);
+    if (UNLIKELY(status != ASCON_OK)) return status;
+    const uint32_t found = REGISTER(STATUS), kept = keeps_key() ? ASCON_MMIO_STATUS_KEY_LOADED : 0;
+    if (variant->key_bytes) {
+        // A reset of the peripheral alone takes the key too.
+        const bool has_key = (found & kept) != 0, needs_key = key == ASCON_LOADED_KEY;
+        if (UNLIKELY(has_key != needs_key)) return leave_call(has_key ? ASCON_KEY_IN_USE : ASCON_NO_KEY);
+    }
+    if (kept & ~found) ascon_peripheral.keeps_key = false;
     // A job that has run to its end has wiped everything already.
-    if (UNLIKELY(REGISTER(STATUS) & ~ASCON_MMIO_STATUS_READY)) REGISTER(CONTROL) = ASCON_MMIO_CONTROL_WIPE;
+    if (UNLIKELY(found & ~(ASCON_MMIO_STATUS_READY | kept))) stop_job();
+#ifdef ASCON_MMIO_RANDOM
+    if (UNLIKELY((found & ASCON_MMIO_STATUS_NEEDS_SEED) || ++ascon_peripheral.jobs == 0)) seed();
+#endif
     ascon_peripheral.owner = owner;
     return ASCON_OK;
 }
 
 ASCON_INLINE void start_job(const ascon_variant* variant, bool decrypt) {
     REGISTER(START) = (uint32_t)variant->code << ASCON_MMIO_START_VARIANT_SHIFT |
-                      ASCON_MMIO_START_FORGET_KEY | (decrypt ? ASCON_MMIO_START_DECRYPT : 0);
+                      (keeps_key() ? 0 : ASCON_MMIO_START_FORGET_KEY) |
+                      (decrypt ? ASCON_MMIO_START_DECRYPT : 0);
+}
+
+ASCON_INLINE void start_keyed_job(const ascon_variant* variant, bool decrypt, const uint8_t* nonce,
+                                  const uint8_t* key) {
+#ifdef ASCON_MMIO_RANDOM
+    // A masked peripheral takes the key and the nonce as two shares.
+    if (REGISTER(ID) & ASCON_MMIO_ID_MASKED) {
+        if (!keeps_key()) send_shares(ASCON_MMIO_KEY, key, NULL);
+        start_job(variant, decrypt);
+        send_shares(ASCON_MMIO_NONCE, nonce, NULL);
+        return;
+    }
+#endif
+    send(ASCON_MMIO_KEY, key, ASCON_KEY_BYTES);
+    start_job(variant, decrypt);
+    send(ASCON_MMIO_NONCE, nonce, ASCON_NONCE_BYTES);
 }
 
 ASCON_INLINE void customize(const uint8_t* customization, size_t size) {

@@ -9,7 +9,7 @@ enum { GPIOR0_ADDRESS = 0x3e, GPIOR1_ADDRESS = 0x4a, PATIENCE = 100000000 };
 
 static FILE* output;
 static avr_cycle_count_t started_at;
-static uint32_t stack, deepest;
+static uint32_t instructions, stack, deepest;
 static int calling, exited;
 
 static uint32_t stack_pointer(const avr_t* avr) { return avr->data[R_SPL] | (uint32_t)avr->data[R_SPH] << 8; }
@@ -25,9 +25,11 @@ static void on_write(avr_t* avr, avr_io_addr_t address, uint8_t value, void* unu
         putc(value, output);
     } else if (value == PORT_START) {
         started_at = avr->cycle;
+        instructions = 0;
         deepest = stack = stack_pointer(avr);
     } else if (value == PORT_STOP) {
-        const uint32_t figures[] = {(uint32_t)(avr->cycle - started_at - 1), stack - deepest};
+        const uint32_t figures[] = {(uint32_t)(avr->cycle - started_at - 1), instructions - 1,
+                                    stack - deepest};
         fwrite(figures, sizeof figures, 1, output);
     }
     if (address == GPIOR0_ADDRESS) calling = value == PORT_START, exited = value == PORT_EXIT;
@@ -50,6 +52,7 @@ int main(int count, char** arguments) {
         // A prologue writes the two bytes of the stack pointer one after the other, the high one first.
         const uint8_t low = avr->data[R_SPL];
         const int state = avr_run(avr);
+        ++instructions;
         if (state == cpu_Done || state == cpu_Crashed || avr->cycle - started_at > PATIENCE) {
             fprintf(stderr, "error: the program has crashed or hangs, at %#x\n", (unsigned)avr->pc);
             return 1;

@@ -17,7 +17,7 @@ struct Run {
     const uint8_t* input;
     uint8_t* output;
     uint32_t image_size, input_size, output_room;
-    uint32_t rotation_unit, cure, max_wait_states, max_interrupt_gap, patience;
+    uint32_t rotation_unit, wiring, hazards, max_wait_states, max_interrupt_gap, patience;
     uint32_t output_size, interrupts, kills, ending, detail;
 };
 
@@ -31,7 +31,8 @@ public:
     explicit System(Run& run) : run_(run), memory_(ARENA_BASE + ARENA_BYTES), prepared_(ARENA_BYTES) {
         std::copy_n(run.image, std::min(run.image_size, stack_bottom), memory_.begin());
         soc_.has_rotation_unit = run.rotation_unit;
-        soc_.has_cure = run.cure;
+        soc_.wiring = run.wiring;
+        soc_.hazards = run.hazards;
         for (const int rst_n : {1, 0}) {
             soc_.rst_n = rst_n;
             for (const int clk : {0, 1, 0, 1}) {
@@ -63,6 +64,12 @@ public:
             }
         }
         run_.kills += soc_.killed;
+        retired_ += soc_.retired;
+        // A store retires in the clock after its request, and the count lies between two such stores.
+        if (signalled_ == PORT_START) retired_ = 0;
+        if (signalled_ == PORT_STOP) report();
+        signalled_ = signalling_;
+        signalling_ = PORT_DATA;
 
         soc_.clk = 1;
         soc_.eval();
@@ -93,6 +100,12 @@ private:
         run_.output_size += bytes;
     }
 
+    void report() {
+        emit(cycles_, 4);
+        emit(retired_ - 1, 4);
+        emit(stack_ - deepest_, 4);
+    }
+
     uint32_t access(uint32_t address) {
         if (address >= PORT_BASE && address <= PORT_BASE + 4 * PORT_TRAP)
             return port((address - PORT_BASE) / 4);
@@ -115,6 +128,7 @@ private:
         const uint32_t value = soc_.data_wdata;
         if (number != PORT_ACKNOWLEDGE) last_progress_ = cycle_;
         if (!soc_.data_we) return number == PORT_DATA && read_ < run_.input_size ? run_.input[read_++] : 0;
+        signalling_ = number;
         switch (number) {
             case PORT_DATA:
                 emit(value, 1);
@@ -126,8 +140,7 @@ private:
                 break;
             case PORT_STOP:
                 calling_ = false;
-                emit(cycle_ - started_at_ - 1, 4);
-                emit(stack_ - deepest_, 4);
+                cycles_ = cycle_ - started_at_ - 1;
                 break;
             case PORT_FORGET:
                 prepared_.assign(ARENA_BYTES, false);
@@ -149,7 +162,8 @@ private:
     std::vector<bool> prepared_;
     std::minstd_rand random_;
     uint64_t cycle_ = 0, last_progress_ = 0, started_at_ = 0, interrupt_at_ = 0;
-    uint32_t read_ = 0, wait_states_ = 0, stack_ = 0, deepest_ = 0;
+    uint32_t read_ = 0, wait_states_ = 0, stack_ = 0, deepest_ = 0, cycles_ = 0, retired_ = 0;
+    uint32_t signalling_ = PORT_DATA, signalled_ = PORT_DATA;
     bool answering_ = false, calling_ = false;
 };
 

@@ -1,24 +1,31 @@
-// A CV32E40X with our hardware attached. soc.cpp is its memory. All units share one model, which is slow to build.
+// A processor with our hardware attached. soc.cpp is its memory. All units share one model, which is slow to build.
 `define ASCON_CVXIF_MODULE either_unit
 
-module soc (
-    input logic clk, rst_n,
-    input logic has_rotation_unit,  // In place of the unit that keeps the state.
-    input logic has_cure,           // Without it, the core's fault shows.
-    input logic irq,
-    output logic instr_req,
-    output logic [31:0] instr_addr,
-    input logic instr_rvalid,
-    input logic [31:0] instr_rdata,
-    output logic data_req, data_we,
-    output logic [3:0] data_be,
-    output logic [31:0] data_addr, data_wdata,
-    input logic data_gnt, data_rvalid,
-    input logic [31:0] data_rdata,
-    output logic killed             // The core kills an instruction that a unit has accepted.
-);
-  if_xif xif ();
+// The values of `wiring`, as in cv32e40x.py.
+`define DIRECT 0
+`define ADAPTED 1
+`define CVE2 2
 
+// `killed` says that the processor kills or withdraws an instruction that a unit has begun.
+`define PROCESSOR_PORTS \
+    input logic clk, rst_n, irq, \
+    input logic [1:0] wiring, \
+    input logic [3:0] hazards, \
+    output logic instr_req, \
+    output logic [31:0] instr_addr, \
+    input logic instr_rvalid, \
+    input logic [31:0] instr_rdata, \
+    output logic data_req, data_we, \
+    output logic [3:0] data_be, \
+    output logic [31:0] data_addr, data_wdata, \
+    input logic data_gnt, data_rvalid, \
+    input logic [31:0] data_rdata, \
+    output logic retired, killed
+
+module soc (
+    input logic has_rotation_unit,  // In place of the unit that keeps the state.
+    `PROCESSOR_PORTS
+);
   // From 0x20000000, the data bus leads to APB. A request is the setup phase, and its response the access phase.
   logic core_req, in_access, pready, held_we;
   logic [3:0] held_be;
@@ -45,27 +52,10 @@ module soc (
       .s_apb_PRDATA(prdata), .s_apb_PREADY(pready), .s_apb_PSLVERR(), .irq(), .*
   );
 
-  cv32e40x_core #(.X_EXT(1)) core (
-      .clk_i(clk), .rst_ni(rst_n), .scan_cg_en_i(1'b0), .fetch_enable_i(1'b1),
-      .boot_addr_i('0), .mtvec_addr_i('0), .dm_exception_addr_i('0), .dm_halt_addr_i('0),
-      .mhartid_i('0), .mimpid_patch_i('0),
-      .instr_req_o(instr_req), .instr_gnt_i(1'b1), .instr_addr_o(instr_addr),
-      .instr_rvalid_i(instr_rvalid), .instr_rdata_i(instr_rdata), .instr_err_i(1'b0),
-      .data_req_o(core_req), .data_gnt_i(in_setup || data_req && data_gnt),
-      .data_addr_o(data_addr), .data_be_o(data_be),
-      .data_we_o(data_we), .data_wdata_o(data_wdata),
-      .data_rvalid_i(in_access ? pready : data_rvalid), .data_rdata_i(in_access ? prdata : data_rdata),
-      .data_err_i(1'b0), .data_exokay_i(1'b0),
-      .xif_compressed_if(xif), .xif_issue_if(xif), .xif_commit_if(xif),
-      .xif_mem_if(xif), .xif_mem_result_if(xif), .xif_result_if(xif),
-      .irq_i(32'(irq) << 11), .wu_wfe_i(1'b0),
-      .clic_irq_i(1'b0), .clic_irq_id_i('0), .clic_irq_level_i('0), .clic_irq_priv_i('0), .clic_irq_shv_i(1'b0),
-      .fencei_flush_ack_i(1'b1), .debug_req_i(1'b0)
+  processor processor (
+      .data_req(core_req), .data_gnt(in_setup || data_req && data_gnt),
+      .data_rvalid(in_access ? pready : data_rvalid), .data_rdata(in_access ? prdata : data_rdata), .*
   );
-
-  ascon_xif adapter (.clk_i(clk), .rst_ni(rst_n), .ex_ready_i(core.ex_ready || !has_cure), .xif(xif));
-
-  assign killed = xif.commit_valid && xif.commit.commit_kill && core.id_ex_pipe.xif_meta.accepted;
 endmodule
 
 module either_unit (
@@ -78,12 +68,15 @@ module either_unit (
     output logic [4:0] result_rd,
     output logic [31:0] result_data
 );
-  logic [45:0] of_state, of_rotation;
-  assign {issue_ready, issue_accept, issue_writeback, result_valid, result_we, result_id, result_rd, result_data} =
-      soc.has_rotation_unit ? of_rotation : of_state;
+  // One vector for both channels would look like a loop to Verilator.
+  logic [2:0] state_issue, rotation_issue;
+  logic [42:0] state_result, rotation_result;
+  assign {issue_ready, issue_accept, issue_writeback} = soc.has_rotation_unit ? rotation_issue : state_issue;
+  assign {result_valid, result_we, result_id, result_rd, result_data} =
+      soc.has_rotation_unit ? rotation_result : state_result;
 
-`define OUTPUTS(all) .issue_ready(all[45]), .issue_accept(all[44]), .issue_writeback(all[43]), \
-    .result_valid(all[42]), .result_we(all[41]), .result_id(all[40:37]), .result_rd(all[36:32]), .result_data(all[31:0])
-  state_unit state (`OUTPUTS(of_state), .issue_valid(issue_valid && !soc.has_rotation_unit), .*);
-  rotation_unit rotation (`OUTPUTS(of_rotation), .issue_valid(issue_valid && soc.has_rotation_unit), .*);
+`define OUTPUTS(i, r) .issue_ready(i[2]), .issue_accept(i[1]), .issue_writeback(i[0]), \
+    .result_valid(r[42]), .result_we(r[41]), .result_id(r[40:37]), .result_rd(r[36:32]), .result_data(r[31:0])
+  state_unit state (`OUTPUTS(state_issue, state_result), .issue_valid(issue_valid && !soc.has_rotation_unit), .*);
+  rotation_unit rotation (`OUTPUTS(rotation_issue, rotation_result), .issue_valid(issue_valid && soc.has_rotation_unit), .*);
 endmodule
