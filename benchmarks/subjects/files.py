@@ -16,7 +16,7 @@ from ascon_hls.explore.report import software
 from ascon_hls.explore.report.document import Section
 from ascon_hls.explore.report.tables import Cell, Table
 from ascon_hls.explore.sweep import results
-from ascon_hls.explore.sweep.results import Record
+from ascon_hls.targets.records import Record
 
 from benchmarks import verdicts
 from benchmarks.subjects import host

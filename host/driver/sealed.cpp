@@ -157,6 +157,7 @@ private:
         const size_t sealed_bytes = header_.chunk_bytes + header_.tag_bytes;
         const size_t whole = encrypts_ ? header_.chunk_bytes : sealed_bytes;
         const size_t rows = std::max<size_t>(1, sealed::batch_bytes / (header_.chunk_bytes + full_tag_bytes));
+        cipher_.allow_repeated_nonces();  // They are counted, so there is no need to look.
         sealed::Scratch in(rows * whole);
         sealed::Scratch out(rows * sealed_bytes);
         size_t held = 0;

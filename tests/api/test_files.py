@@ -142,17 +142,22 @@ def test_a_spent_stream_is_refused(sim, kind):
     assert sim.run([job]) == [expected(Hash(DATA))]
 
 
-def test_a_stream_that_a_failure_left_half_read_is_refused():
+@pytest.mark.parametrize("nonce", [NONCE, None])
+def test_a_stream_that_a_failure_left_half_read_is_refused(nonce):
     class Full:
-        def write(self, data):
-            raise OSError("no room")
+        room = 300_000
 
-    file = io.BytesIO(DATA * 100)
-    with ascon_hls.open(buffer_size=512) as device:
+        def write(self, data):
+            self.room -= len(data)
+            if self.room < 0:
+                raise OSError("no room")
+
+    file = io.BytesIO(DATA * 300)
+    with ascon_hls.open(buffer_size=1 << 16) as device:
         with pytest.raises(OSError, match="no room"):
-            device.encrypt_file(KEY, NONCE, None, file, Full())
+            device.encrypt_file(KEY, nonce, None, file, Full())
         with pytest.raises(ValueError, match="stopped in the middle"):
-            device.encrypt_file(KEY, NONCE, None, file, io.BytesIO())
+            device.encrypt_file(KEY, nonce, None, file, io.BytesIO())
 
 
 def test_an_empty_or_a_grown_file_may_be_read_again(sim, tmp_path):

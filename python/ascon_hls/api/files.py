@@ -16,7 +16,7 @@ from typing import Any, BinaryIO, Protocol
 
 from ascon_hls.api import cancellation, roles
 from ascon_hls.api.jobs import Readable
-from ascon_hls.api.reader import Reader, is_non_blocking, wait
+from ascon_hls.api.reader import Reader, is_non_blocking, is_stored, wait
 from ascon_hls.api.spool import Spool
 
 
@@ -196,13 +196,18 @@ def flush(file: Any) -> None:
 
 
 def _writer(file: Writable, name: object) -> Write:
-    def write(data: bytes) -> None:
-        with _blaming(name), cancellation.blocking():
-            write_all(file, data)
-            if isinstance(file, io.BufferedWriter):
-                flush(file)
+    is_buffered = isinstance(file, io.BufferedWriter)
 
-    return write
+    def write(data: bytes) -> None:
+        try:
+            write_all(file, data)
+            if is_buffered:
+                flush(file)
+        except OSError:
+            with _blaming(name):
+                raise
+
+    return write if is_stored(file) else cancellation.blocking()(write)
 
 
 def _copy(spool: BinaryIO, write: Write) -> None:

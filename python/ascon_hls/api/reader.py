@@ -8,7 +8,8 @@ import os
 import select
 import weakref
 from collections.abc import Callable, Sized
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from ascon_hls.api import cancellation, roles
 
@@ -18,7 +19,8 @@ PLAIN_FILES = (io.BytesIO, io.FileIO, io.BufferedReader, io.BufferedWriter, io.B
 _Piece = TypeVar("_Piece", bytes, int)
 
 
-class _Left(NamedTuple):
+@dataclass
+class _Left:
     """How the last call left a file that it took bytes from. A pipe has no position."""
 
     position: int | None
@@ -38,12 +40,13 @@ class Reader:
     def __init__(self, file: Any) -> None:
         self._file = self.__wrapped__ = file
         self._ahead = b""
-        self._started = self._took = self._ended = False
+        self._started = self._ended = False
+        self._mark: _Left | None = None  # Set once it has taken bytes.
         # Its `read` waits for the full count. Without blocking, its `read1` cannot tell a pause from the end.
         waits = type(file) is io.BufferedReader and not is_non_blocking(file)
         self._read = file.read1 if waits else file.read
         #: Whether to use `readinto`, which on a pipe can wait although it has bytes.
-        self.reads_in_place = type(file) in PLAIN_FILES and file.seekable()
+        self.reads_in_place = is_stored(file)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._file, name)
@@ -65,6 +68,10 @@ class Reader:
             piece = self.read(len(view))
             view[: len(piece)] = piece
             return len(piece)
+        # A sealed file's every batch comes this way, and the checks would cost more than the copy.
+        if self._mark and self._mark.position is not None and (count := self._file.readinto(view)):
+            self._mark.position += count
+            return int(count)
         return self._take(lambda: self._file.readinto(view))
 
     def _take_bytes(self, size: int) -> bytes:
@@ -79,10 +86,11 @@ class Reader:
         self._ended = (len(piece) if isinstance(piece, Sized) else piece) == 0
         if earlier and self._ended:
             raise self._spent("has read all of")
-        self._started, self._took = True, self._took or not self._ended
-        if self._took:
+        self._started = True
+        if self._mark or not self._ended:
+            self._mark = _Left(self._position(), self._ended)
             with contextlib.suppress(TypeError):  # Some objects cannot be referred to weakly.
-                _left[self._file] = _Left(self._position(), self._ended)
+                _left[self._file] = self._mark
         return piece
 
     def _wait_for(self, read: Callable[[], _Piece]) -> _Piece:
@@ -112,6 +120,11 @@ class Reader:
         name = getattr(self._file, "name", None)
         name = name if isinstance(name, str) else "this stream"
         return ValueError(f"an earlier call {what} {name}; seek to its start, or open it again")
+
+
+def is_stored(file: Any) -> bool:
+    """Whether it is a plain file in memory or on a disk, which never keeps a call waiting."""
+    return type(file) in PLAIN_FILES and bool(file.seekable())
 
 
 def is_non_blocking(file: object) -> bool:
