@@ -55,7 +55,7 @@ def test_a_key_is_sent_once_and_erased_on_close(board, dev):
     assert board.stored_keys() == [KEY]
     assert board.is_wiped()
     dev.close()
-    assert board.key_records[-16:] == [bytes(24) + bytes([slot]) + bytes(7) for slot in range(16)]
+    assert board.key_records[-32:] == [bytes(24) + bytes([slot]) + bytes(7) for slot in range(16)] * 2
     assert board.closed
 
 

@@ -47,7 +47,11 @@ public:
         return erase_and_identify(channel);
     }
 
-    void close(Channel& channel) override { erase_and_identify(channel); }
+    // The key FIFO of a design with two clocks keeps its last records, so enough erasures have to follow.
+    void close(Channel& channel) override {
+        constexpr unsigned fifo_records = 32;
+        for (unsigned sent = 0; sent < fifo_records;) sent += erase_and_identify(channel).key_slots;
+    }
 
     std::unique_ptr<Batch> batch(const JobTable& jobs, const Core& core, const Room& /*room*/) override {
         return std::make_unique<PacketBatch>(jobs, core, keys_);
