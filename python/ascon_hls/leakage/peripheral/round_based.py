@@ -82,7 +82,8 @@ def _endless(config: Config, content: str) -> Accesses:
     scenario = keyed(f"block after block of {content}", config)
     first, per_block = len(scenario.beats) + _OPENING, 4 if associated else 8
     scenario.add(job)
-    scenario.loops.append(Loop(*(Moment(scenario.beats[first + block * per_block]) for block in (1, 3))))
+    second, fourth = (Moment(scenario.beats[first + block * per_block]) for block in (1, 3))
+    scenario.loops.append(Loop(second, fourth))
     return scenario
 
 
