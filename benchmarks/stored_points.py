@@ -35,7 +35,7 @@ def _tools(point_environment: results.Environment | None) -> dict[str, str]:
 
 def what_holds(point: Point) -> Point | None:
     """The part of a stored point that is still true. A verdict lapses with the checker that gave it."""
-    if point.status != "ok" or point.logic != environment.logic_digest(rtl.verilog_files(point.task.config)):
+    if not point.logic or point.logic != environment.logic_digest(rtl.verilog_files(point.task.config)):
         return None
     if _tools(point.environment) != _tools(environment.probe(point.task)):
         return None
