@@ -114,6 +114,15 @@ def test_a_ready_that_comes_one_clock_late_stops_the_build(build, amd, out, tmp_
     assert not (out / "work" / "package").exists()
 
 
+def test_a_commit_id_that_comes_one_clock_late_stops_the_build(build, amd, tmp_path):
+    """Such Verilog is right for as long as no commit comes in the clock of its issue."""
+    header, _, body = rtl.verilog("cvxif-bru").read_text().partition("\n);")
+    late = "\n);\nreg [3:0] earlier_id;\nalways @(posedge ap_clk) earlier_id <= commit_id;"
+    (tmp_path / "late.v").write_text(header + late + body.replace("commit_id", "earlier_id"))
+    amd(verilog=tmp_path / "late.v")
+    assert "test bench" in build("ip", config="cvxif-bru", rtl="vitis", fails=True)
+
+
 def test_verilog_that_cannot_be_simulated_is_not_let_through(build, out):
     error = build("ip", config="packet", rtl="vitis", fails=True)
     assert "needs one top module with the ports ap_clk, ap_rst_n" in error and error.endswith(OFFER)
