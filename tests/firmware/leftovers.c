@@ -27,8 +27,8 @@ int main(void) {
     for (size_t i = 0; i < sizeof key; ++i) key[i] = port_read();
     for (uint8_t number = 0; number < 7; ++number) {
         const ascon_status status = step(number);
-        const uintptr_t top = (uintptr_t)__builtin_frame_address(0);
-        for (size_t i = 0; i < DEPTH; ++i) below[i] = *(const volatile uint8_t*)(top - DEPTH + i);
+        const volatile uint8_t* bottom = (uint8_t*)__builtin_frame_address(0) - DEPTH;
+        for (size_t i = 0; i < DEPTH; ++i) below[i] = bottom[i];
         port_write(status);
         port_write(DEPTH / 256);
         for (size_t i = 0; i < DEPTH; ++i) port_write(below[i]);

@@ -1,7 +1,11 @@
 """The instructions, as the manual describes them, against a model. The encoding is repeated here on purpose."""
 
+import os
 import random
+import re
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import ascon_hls
@@ -10,6 +14,7 @@ from ascon._ascon import ascon_permutation
 from ascon_hls.config import ConfigError, parse
 from firmware.rig.cv32e40x import Cv32e40x
 from firmware.rig.machine import Program
+from support import ROOT
 
 PROGRAM = Program((Path(__file__).with_name("instructions.c"),))
 ADD, REPLACE, CLEAR, SIGMA = 0, 1, 2, 4
@@ -83,3 +88,10 @@ def test_the_python_api_says_why_it_cannot_open_one(engine, config):
 def test_a_parameter_of_another_front_end_is_refused(config):
     with pytest.raises(ConfigError, match="has no parameter"):
         parse(config)
+
+
+def test_the_commands_of_the_manual(tmp_path):
+    [commands] = re.findall("```sh\n(.*?)```", (ROOT / "docs/cores/cvxif.md").read_text(encoding="utf-8"), re.S)
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    done = subprocess.run(["sh", "-ec", commands], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0 and "PASS" in done.stdout, done.stdout + done.stderr
