@@ -28,6 +28,7 @@ struct Inspection {
         bool padded;
         bool legal_short_length;
         uint8_t stated_length;
+        ByteEnables beyond;  // If it is padded: which of the last 16 of its 60 bytes that is.
         SecTag sectag;
     };
 
@@ -67,6 +68,7 @@ struct Inspection {
 
 private:
     static constexpr unsigned empty_frame_bytes = header_bytes + tag_bytes;
+    static_assert(empty_frame_bytes + block_bytes == min_line_bytes, "a payload under one block is padded");
 
     static void measure(const Control& control, const InputBeat& beat, Control& next) {
         const uint32_t beat_number = control.next_beat | !control.in_frame;
@@ -98,7 +100,7 @@ private:
     }
 
     static Parsed parse(Direction d, const Measured& m, const Block& header, const Settings& settings) {
-        const bool has_sectag = type_of(header) == sectag_type;
+        const bool has_sectag = is_zero<6, 16>(type_of(header) ^ sectag_type);
         Parsed p{};
         p.position = m.position;
         p.length = within_frame(m.position + m.count);
@@ -110,8 +112,10 @@ private:
         p.our_flags = has_our_flags(header);
         const unsigned payload = p.sectag.short_length;
         p.is_short = has_sectag && payload != 0;
-        p.padded = p.is_short && payload < min_line_bytes - empty_frame_bytes;
-        p.legal_short_length = payload >= min_payload_bytes && payload < long_payload_bytes;
+        p.padded = p.is_short && payload / block_bytes == 0;
+        p.beyond = static_cast<ByteEnables>(~first_bytes(payload % block_bytes));
+        p.legal_short_length =
+            payload >= min_payload_bytes && payload / block_bytes < long_payload_bytes / block_bytes;
         p.stated_length = (payload % 64 + empty_frame_bytes) % 128;
         return p;
     }
@@ -134,8 +138,7 @@ private:
         c.sectag = p.sectag;
         for (unsigned lane = 0; lane < beat_bytes; ++lane) {
             const unsigned at = head_position(p.position) | lane;
-            if (p.padded && at > empty_frame_bytes && at >= p.stated_length % 64u)
-                c.padding |= Lanes{1} << lane;
+            if (p.padded && has_lane(Lanes{p.beyond} << empty_frame_bytes, at)) c.padding |= Lanes{1} << lane;
         }
         return c;
     }

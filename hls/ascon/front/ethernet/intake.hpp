@@ -65,8 +65,8 @@ struct Intake {
     static void step(Direction d, const Control& control, const Data& data, InputBeat in,
                      const Settings& settings, const Freed& freed, const Fetched& fetched,
                      Control& next_control, Data& next, Accesses& ram) {
-        const bool has_room = row_index(control.row - freed.row) < buffer_rows - slack_rows &&
-                              (control.queued - freed.job) % queue_jobs < queue_jobs - slack_jobs;
+        const bool has_room = has_free<buffer_rows>(slack_rows, control.row - freed.row) &&
+                              has_free<queue_jobs>(slack_jobs, control.queued - freed.job);
         next_control.has_room = has_room;
         next_control.ready = has_room || settings.drops_when_full;
         in.valid = in.valid && (receives(d) || control.ready);
@@ -83,6 +83,11 @@ struct Intake {
 
 private:
     static constexpr unsigned row_beats = row_bytes / beat_bytes;
+
+    template <unsigned Size>
+    static bool has_free(unsigned slack, unsigned used) {
+        return ((used % Size + slack) & Size) == 0;
+    }
 
     static const InputBeat& checked_beat(const Control& control) {
         return control.beats.after[Inspection::stages - 1];
