@@ -11,7 +11,7 @@ from cocotb.clock import Clock
 from cocotb.handle import ArrayObject, LogicArrayObject
 from cocotb.task import bridge, resume
 from cocotb.triggers import ClockCycles
-from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp, AxiStreamBus
+from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp, AxiStreamBus, AxiStreamFrame, AxiStreamSource
 from cocotbext.eth.eth_mac import EthMacRx, EthMacTx
 from front.ethernet import reference
 from front.ethernet.traffic import flipped, frames_of, nonzero, some_key
@@ -160,6 +160,20 @@ async def a_counter_is_read_whole_across_a_carry(dut):
     await ClockCycles(dut.tx_clk, 2000)
     assert await bench.bus.read_dword(fate.offset + 4) == 0
     assert (await call(lambda: bench.end.counters)).transmit["no_key"] == 2**32 + 8
+
+
+@cocotb.test(timeout_time=2, timeout_unit="ms", skip=not THOROUGH)
+async def frames_with_a_hole_in_tkeep_are_dropped(dut):
+    bench = await Bench(dut).start()
+    (frame,) = frames_of([127])
+    # The last beat of an 8-bit port cannot have a hole.
+    holes = [0, 20, 63, 125][: 3 if len(dut.s_plain_TKEEP) == 1 else 4]
+    source = AxiStreamSource(AxiStreamBus.from_prefix(dut, "s_plain"), dut.tx_clk)
+    for hole in [*holes, None]:
+        await source.send(AxiStreamFrame(frame, tkeep=[int(at != hole) for at in range(len(frame))]))
+    await source.wait()
+    await ClockCycles(dut.tx_clk, 200)
+    assert nonzero((await call(lambda: bench.end.counters)).transmit) == {"malformed": len(holes), "no_key": 1}
 
 
 @cocotb.test(timeout_time=2, timeout_unit="ms")

@@ -14,6 +14,6 @@ def test_the_short_scenarios_pass(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("config", "only"), [("eth1", None), ("eth25", "frames_cross"), ("eth100", "frames_cross")])
+@pytest.mark.parametrize(("config", "only"), [("eth1", None), ("eth25", "frames_"), ("eth100", "frames_cross")])
 def test_the_long_scenarios_pass(config, only, tmp_path):
     assert failures(config, tmp_path, thorough=True, only=only) == {}

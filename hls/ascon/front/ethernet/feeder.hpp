@@ -1,6 +1,12 @@
 // Joins the loop to the RAMs. Each point reads its blocks from one bank of the inbox and writes them to the
 // same place of the outbox. At the end of a frame's last lap, its tag is stored or compared, and its job is
 // marked.
+//
+// A frame lies in the buffers as it arrived. The payload starts 12 bytes into a block, so a turn moves the
+// back of one block and the front of the next. These are the turns that move a plain frame's parts:
+//
+//     | addresses   . type  | payload     .       | ...
+//     | turn 2      . turn 3              . turn 4
 #pragma once
 
 #include "compare.hpp"

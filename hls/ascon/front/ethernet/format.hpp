@@ -52,8 +52,7 @@ inline Front front_of(const Block& b) { return {b.word[0], static_cast<uint32_t>
 inline Back back_of(const Block& b) { return static_cast<Back>(b.word[1] >> 32); }
 inline Block join(const Front& f, Back b) { return {{f.low, f.high | uint64_t{b} << 32}}; }
 
-// Between a block of the payload and its two parts in the frame: the back of one block, the front of the
-// next.
+// A block of the payload is the back of one of the frame's blocks, and then the front of the next.
 inline Block back_first(const Block& b) {
     return {{b.word[0] << 32 | b.word[1] >> 32, b.word[1] << 32 | b.word[0] >> 32}};
 }

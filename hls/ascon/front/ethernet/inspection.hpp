@@ -1,5 +1,5 @@
 // Reads each frame's length and header as its beats go by, and finds what is wrong with it.
-// Stage n holds what is known of the beat that was taken n + 1 clocks ago.
+// A beat is measured, parsed and checked, in one clock each.
 #pragma once
 
 #include "compare.hpp"
@@ -28,7 +28,7 @@ struct Inspection {
         bool padded;
         bool legal_short_length;
         uint8_t stated_length;
-        ByteEnables beyond;  // If it is padded: which of the last 16 of its 60 bytes that is.
+        ByteEnables beyond;  // If it is padded: which of its last 16 bytes are padding.
         SecTag sectag;
     };
 
@@ -77,7 +77,11 @@ private:
             next.next_beat = beat_number << 1;
             next.in_frame = true;
         }
-        if (beat.valid && beat.last) next.next_beat = next.position = next.in_frame = false;
+        if (beat.valid && beat.last) {
+            next.in_frame = false;
+            next.position = 0;
+            next.next_beat = 0;
+        }
         next.measured = {
             control.position, count_of(beat.keep),
             (beat.keep >> 1 & ~beat.keep) != 0 || (!beat.last && !has_lane(beat.keep, beat_bytes - 1))};

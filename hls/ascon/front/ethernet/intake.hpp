@@ -131,7 +131,10 @@ private:
             next_control.next_beat = (place << 1) % (1u << row_beats);
             next_control.within_row = !has_lane(place, row_beats - 1);
         }
-        if (coming.valid && coming.last) next_control.next_beat = next_control.within_row = false;
+        if (coming.valid && coming.last) {
+            next_control.within_row = false;
+            next_control.next_beat = 0;
+        }
         const bool repeats = frame.tagged && frame.position / row_bytes == block_bytes / row_bytes;
         next_control.repeats_addresses = repeats;
         next_control.gathers = place;

@@ -24,6 +24,7 @@ struct Loop {
         Front addresses;
     };
 
+    // What the entry and a point add to the state that passes them.
     struct Entry {
         bool starts;
         bool continues;  // Otherwise the state is dropped, so that a vacant place holds nothing of a key.
@@ -42,7 +43,7 @@ struct Loop {
         ByteEnables replaced;
         Block closing_key;
         uint8_t next_round;
-        Block text;
+        Block text;  // It goes to the outbox, with the rate added if the turn `crypts`.
         bool crypts;
     };
 
@@ -113,6 +114,7 @@ private:
         p.payload = keep_bytes(supply.text, enables) ^ when(turn.payload, padding(enables, false));
         p.replaced = receives(d) ? enables : 0;
         p.closing_key = when(turn.closes, key);
+        // Twelve rounds start at 0 and eight at 4. The tag's point comes after eight of its twelve.
         p.next_round = turn.closes ? 0 : turn.tag ? 8 : 4;
         p.text = supply.text;
         p.crypts = turn.payload && !turn.clear;
@@ -136,16 +138,19 @@ private:
     static void advance(unsigned stage, const Control& control, const Data& data,
                         const Scheduler::Control& schedule, Control& next_control, Data& next) {
         const unsigned segment = stage / turn_clocks;
+        // A stage of a long loop only ever runs every fourth round, so half of its constant is fixed.
         const unsigned index = folded ? control.rounds[stage] % 16 : (control.rounds[stage] & 12) | stage % 4;
         const State permuted = round(data.states[stage], round_constant(index));
         State state = permuted;
         Block key = control.keys[stage];
         unsigned following = (index + 1) % 16;
 
+        // A frame that has ended in mid-lap turns its key into its tag, which then rides on to the exit.
         if (stage % turn_clocks == 0 && segment > 0)
             key =
                 key ^ when(schedule.segments[segment - 1].after[HoldTag].tag, last_words(data.states[stage]));
 
+        // The last stage is both the exit and the entry. In a folded loop, it has the point as well.
         const bool is_last = stage == stages - 1;
         if (is_last) {
             const bool ends = banks == 1 || schedule.segments[segment].after[Leave].tag;

@@ -1,5 +1,4 @@
-// The registers of one direction. Every access takes the same number of clocks, and none is refused on the
-// bus.
+// The registers of one direction. Every access takes the same number of clocks, and none is an error.
 #pragma once
 
 #include "admission.hpp"
@@ -14,7 +13,6 @@ struct Registers {
         Act,
         Weigh,
         Change = 5,
-        Wipe,
         Sampled = counter_slots + 2,
         Answered = Sampled + 4,
         AccessClocks
@@ -182,12 +180,11 @@ private:
 
     static constexpr uint32_t in_field(uint32_t mask, uint32_t value) { return value * (mask & (0 - mask)); }
 
+    static constexpr uint32_t log2_of(uint32_t power) { return power == 1 ? 0 : 1 + log2_of(power / 2); }
+
     static constexpr uint32_t identity(Direction d) {
         return in_field(id_magic, magic) | in_field(id_version, version) |
-               in_field(id_receives, receives(d)) |
-               in_field(id_port, beat_bytes == 1   ? 0
-                                 : beat_bytes == 8 ? 3
-                                                   : 6) |
+               in_field(id_receives, receives(d)) | in_field(id_port, log2_of(beat_bytes)) |
                in_field(id_max_frame, config::max_frame);
     }
 
