@@ -8,7 +8,7 @@ import pytest
 from ascon_hls import DeviceError, ethernet
 from ascon_hls.spec.ethernet import COUNTER_SLOTS, FATES, RECEIVER, WINDOW
 from cocotb.clock import Clock
-from cocotb.handle import ArrayObject, LogicArrayObject
+from cocotb.handle import ArrayObject, LogicArrayObject, PackedObject
 from cocotb.task import bridge, resume
 from cocotb.triggers import ClockCycles
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp, AxiStreamBus, AxiStreamFrame, AxiStreamSource
@@ -120,7 +120,7 @@ async def each_reset_erases_its_keys(dut):
 def words_within(module):
     """The value of every register, wire and word of RAM, as bytes."""
     for signal in module:
-        if isinstance(signal, (LogicArrayObject, ArrayObject)):
+        if isinstance(signal, (LogicArrayObject, PackedObject, ArrayObject)):
             for word in signal if isinstance(signal, ArrayObject) else [signal]:
                 yield int(word.value.resolve("zeros")).to_bytes(len(word) // 8 + 1, "little")
 
