@@ -203,8 +203,9 @@ def sections(folder: Path) -> list[Section]:
     blocks: list[Block] = [
         " ".join(_areas(measured)),
         _rates(measured),
-        "A packet's own clocks are the turns that it needs in the cipher: docs/cores/packet.md has the rule. The "
-        f"worst load is the one that exceeds them most, in a seeded search over runs of packets from "
+        "A packet's own clocks are the turns that it needs in the cipher: docs/cores/packet.md has the rule. "
+        "Filling and draining the core adds up to one latency to a load, which shows most on the short mix. "
+        "The worst load is the one that loses most once the core is full, in a seeded search over runs of packets from "
         f"{packet_loads.SHORTEST} bytes to max_packet. {found}",
     ]
     return [Section("The packet core", blocks)]
@@ -218,6 +219,6 @@ def readme(folder: Path) -> str:
     )
     return (
         f"The packet core `{RING}` takes {counts[SHORT].per_packet:.2f} clocks for each 64-byte packet, and reaches "
-        f"{counts[LONG].bits_per_clock:.0f} bit/clock on 2,048-byte ones.\nThe worst mix of sizes that a search found "
-        f"takes {counts[WORST].over_own - 1:.0%} more clocks than its packets need in the cipher.{area}"
+        f"{counts[LONG].bits_per_clock:.0f} bit/clock on 2,048-byte ones.\nIn a long run, the worst mix that a search found "
+        f"takes {counts[WORST].over_own - 1:.1%} more clocks than its packets need in the cipher.{area}"
     )
