@@ -219,6 +219,7 @@ def readme(folder: Path) -> str:
     )
     return (
         f"The packet core `{RING}` takes {counts[SHORT].per_packet:.2f} clocks for each 64-byte packet, and reaches "
-        f"{counts[LONG].bits_per_clock:.0f} bit/clock on 2,048-byte ones.\nIn a long run, the worst mix that a search found "
+        f"{counts[LONG].bits_per_clock:.0f} bit/clock on 2,048-byte ones.\n"
+        "In a long run, the worst mix that a search found "
         f"takes {counts[WORST].over_own - 1:.1%} more clocks than its packets need in the cipher.{area}"
     )
