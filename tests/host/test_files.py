@@ -92,7 +92,7 @@ def test_an_endless_key_file_is_refused(app):
 def test_a_failed_tag_releases_nothing(app, output, damaged):
     Path("old").write_bytes(b"precious")
     done = app("decrypt", *KEYED, "-", "-o", output, stdin=damaged, code=1)
-    assert "tag" in done.stderr
+    assert ("too short" if len(damaged) < 16 else "authentication failed") in done.stderr
     assert done.stdout == b""
     assert folder() == {"old": b"precious"}
 
