@@ -14,6 +14,7 @@ from ascon_hls.pynq import build_files, clock
 from ascon_hls.pynq.design import find_design
 from ascon_hls.pynq.device import PynqDevice
 from ascon_hls.pynq.lock import Claim, guard
+from ascon_hls.text import user_path
 
 
 def load(bitstream: str, **options: Any) -> PynqDevice:
@@ -74,7 +75,7 @@ def _current_overlay(path: Path, board: Any) -> Any:
 
 
 def _read(bitstream: str, board: Any) -> Any:
-    path = Path(bitstream).expanduser()
+    path = user_path(bitstream)
     handoff = path.with_suffix(".hwh") if path.name else path
     if path.is_file() and path.suffix != ".xsa":
         if path.suffix not in (".bit", ".bin"):
