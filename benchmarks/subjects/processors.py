@@ -285,7 +285,7 @@ def _short_table(rows: list[Row]) -> Table:
         for record in _records(rows)
         if record["Algorithm"] in (AEAD, _LOADED_JOB)
         or (record["Algorithm"], record["Unit"]) == ("AES-128-GCM, tables", "cycles")
-        or record["Code"] == _CHIMERA
+        or (record["Algorithm"], record["Unit"]) == ("Ascon-128a", "cycles")
     )
     return Table.of("processors", records, _source(rows))
 
