@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from host.builds import BUILDS, SANITIZERS, run
-from support import ROOT
+from support import ROOT, pages
 
 
 def build_example(build, folder, *options):
@@ -30,14 +30,17 @@ def test_another_project_runs_without_xrt(without_xrt, tmp_path):
     assert run(tmp_path / "prefix" / "bin" / "ascon-host", "--version").stdout.startswith(b"ascon-host ")
 
 
-def test_the_shared_library_is_found_by_pkg_config(without_xrt, tmp_path):
+def test_the_manuals_examples_run_on_the_shared_library_that_pkg_config_finds(without_xrt, tmp_path):
     run("cmake", "--install", without_xrt, "--prefix", tmp_path)
     folder = next(tmp_path.rglob("ascon-hls.pc")).parent
     flags = run("pkg-config", "--cflags", "--libs", "ascon-hls", env={"PKG_CONFIG_PATH": folder}).stdout.decode()
-    run("g++", "-std=c++17", ROOT / "host/example/round_trip.cpp", *flags.split(), "-o", tmp_path / "example")
+    head = "#include <algorithm>\n#include <ascon/host.hpp>\n#include <cassert>\nusing namespace ascon::host;\n"
+    body = "".join(pages.examples("docs/use/cpp.md", "cpp"))
+    (tmp_path / "example.cpp").write_text(f'{head}int main() {{\n{body}std::puts("ran");\n}}\n')
+    run("g++", "-std=c++17", tmp_path / "example.cpp", *flags.split(), "-o", tmp_path / "example")
     here = {"LD_LIBRARY_PATH": folder.parent}
     assert b"libascon_host.so.0" in run("ldd", tmp_path / "example", env=here).stdout
-    assert run(tmp_path / "example", env=here).stdout == b"meet at noon\n"
+    assert run(tmp_path / "example", env=here).stdout == b"ran\n"
 
 
 @pytest.mark.slow

@@ -15,3 +15,10 @@ def run_commands(page, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     options = {"cwd": folder, "env": os.environ | {"PATH": path}, "capture_output": True, "text": True}
     return subprocess.run(["sh", "-ec", commands], timeout=900, check=True, **options).stdout
+
+
+def examples(page, language):
+    """The page's code in that language, in order."""
+    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.S)
+    assert blocks
+    return blocks
