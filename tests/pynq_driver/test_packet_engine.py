@@ -132,11 +132,11 @@ def test_an_array_outlives_its_device(board):
 
 
 @pytest.mark.parametrize("preset", ["packet", "compact"])
-def test_no_buffer_is_a_single_page_which_could_lie_beyond_the_dmas_reach(board, open_device, sim, preset):
+def test_no_buffer_is_a_single_page_which_could_lie_beyond_the_dmas_reach(board, sim, preset):
     assert pynq.allocate(4096, "u1").device_address >= 1 << 32
-    device = open_device(preset, buffer_size=512)
-    plain, sealed = device.allocate(2, 64), device.allocate(2, 80)
-    device.encrypt_many(KEY, rows(2, 16), None, plain, out=sealed)
+    with ascon_hls.open(engine="pynq", bitstream=board.bitstream(preset), buffer_size=512) as device:
+        plain, sealed = device.allocate(2, 64), device.allocate(2, 80)
+        device.encrypt_many(KEY, rows(2, 16), None, plain, out=sealed)
     assert np.array_equal(sealed, sim.encrypt_many(KEY, rows(2, 16), None, plain))
 
 

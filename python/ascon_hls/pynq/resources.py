@@ -76,14 +76,14 @@ class Resources:
     def release(self) -> None:
         if not self.claim.held:
             return
-        in_use, self.in_use = self.in_use, []
         try:
             if not self.replaced:
                 self._stop()
         except BaseException:
-            _never_freed.extend(in_use)
+            _never_freed.extend(buffer for buffer in _allocated.values() if buffer.device is self.board)
             raise
         finally:
+            self.in_use = []
             self.claim.release()
 
     def _release_if_replaced(self) -> None:
