@@ -30,6 +30,8 @@ MEMORY_PACKETS = 400_000
 ROUNDS = 7
 #: How many times an AESGCM loop's packets per second each preset's host has to reach.
 GOALS = {"packet8": 20, "compact": 3, "line-rate": 3}
+#: The same for seal_many on packet8.
+SEALING_GOAL = 15
 
 _FILE = "arrays.json"
 _SHORT, _FULL = 64, 1536
@@ -66,6 +68,8 @@ class Arrays(Record):
     full_size_ns: float
     memcpy_ns: float
     cpp_ns: float
+    sealing_ns: float
+    sealing_aesgcm_ns: float
 
 
 class _Cpp(Record):
@@ -98,6 +102,17 @@ def _encrypting(device: ascon_hls.Device, count: int, size: int) -> Callable[[],
     return functools.partial(_nanoseconds, call, count, device)
 
 
+def _sealing(device: ascon_hls.Device, count: int) -> Callable[[], float]:
+    """A timer of `seal_many` on allocated arrays, once a single call has opened its last box."""
+    rows, boxes = device.allocate(count, _SHORT), device.allocate(count, _SHORT + 32)
+    rows[:] = np.frombuffer(os.urandom(_SHORT), np.uint8)
+    call = functools.partial(device.seal_many, _KEY, rows, None, boxes)
+    call()
+    if device.unseal(_KEY, bytes(boxes[-1])) != bytes(rows[-1]):
+        raise Error(f"seal_many and unseal differ on {device.config}")
+    return functools.partial(_nanoseconds, call, count, device)
+
+
 def _aesgcm_loop(count: int) -> Callable[[], float]:
     encrypt, packet = AESGCM(_KEY).encrypt, os.urandom(_SHORT)
     nonces = [number.to_bytes(12, "big") for number in range(count)]
@@ -125,7 +140,10 @@ def run(options: argparse.Namespace) -> Arrays:
     short = [_short(config) for config in GOALS]
     with ascon_hls.open("sim", "packet8") as device:
         full_size, memcpy = _best([_encrypting(device, FULL_SIZE_PACKETS, _FULL), _memcpy(FULL_SIZE_PACKETS)])
+        sealing, aesgcm = _best([_sealing(device, PACKETS), _aesgcm_loop(PACKETS)])
     return Arrays(
+        sealing_ns=sealing,
+        sealing_aesgcm_ns=aesgcm,
         machine=software.machine(),
         packets=PACKETS,
         full_size_packets=FULL_SIZE_PACKETS,
@@ -151,7 +169,11 @@ def targets(arrays: Arrays) -> list[Target]:
         )
         for s in arrays.short
     ]
+    sealing = arrays.sealing_aesgcm_ns / arrays.sealing_ns
     found += [
+        Target(
+            "packet8", "64 B, seal_many, times an AESGCM loop's packets per second", sealing, "at least", SEALING_GOAL
+        ),
         Target("packet8", "1,536 B, time over that of one memcpy", arrays.full_size_ns / arrays.memcpy_ns, "under", 1),
         Target("C++ host, packet8", "64 B, times Python's speed", _python_ns(arrays) / arrays.cpp_ns, "at least", 1),
     ]
@@ -172,7 +194,7 @@ def targets(arrays: Arrays) -> list[Target]:
 def _times(arrays: Arrays) -> Table:
     def row(host: str, config: str, size: int, ns: float, baseline: str, baseline_ns: float) -> dict[str, Cell]:
         return {
-            "Host": host,
+            "Call": host,
             "Configuration": config,
             "Packet bytes": size,
             "ns per packet": ns,
@@ -181,13 +203,17 @@ def _times(arrays: Arrays) -> Table:
             "Times as fast": baseline_ns / ns,
         }
 
-    rows = [row("Python", s.config, _SHORT, s.host_ns, "a loop over AESGCM.encrypt", s.aesgcm_ns) for s in arrays.short]
+    rows = [
+        row("encrypt_many", s.config, _SHORT, s.host_ns, "a loop over AESGCM.encrypt", s.aesgcm_ns)
+        for s in arrays.short
+    ]
     rows += [
-        row("Python", "packet8", _FULL, arrays.full_size_ns, "one memcpy of the payload", arrays.memcpy_ns),
-        row("C++", "packet8", _SHORT, arrays.cpp_ns, "the Python host", _python_ns(arrays)),
+        row("seal_many", "packet8", _SHORT, arrays.sealing_ns, "a loop over AESGCM.encrypt", arrays.sealing_aesgcm_ns),
+        row("encrypt_many", "packet8", _FULL, arrays.full_size_ns, "one memcpy of the payload", arrays.memcpy_ns),
+        row("encrypt_many in C++", "packet8", _SHORT, arrays.cpp_ns, "the Python host", _python_ns(arrays)),
     ]
     source = (
-        f"Measured on {arrays.machine}: the wall time of one encrypt_many on allocated arrays, less the time inside "
+        f"Measured on {arrays.machine}: the wall time of one call on allocated arrays, less the time inside "
         f"the native model. A call has {arrays.packets:,} short packets or {arrays.full_size_packets:,} full-size "
         f"ones. It takes turns with its baseline, and the best of {ROUNDS} rounds counts. A board also spends time on "
         "its DMA and its caches, which is not in these figures."
