@@ -9,7 +9,7 @@ PYTEST_ARGS ?=
 # What the package needs to build, and what the tests need on top of that.
 BUILD_PACKAGES := g++ cmake ninja-build python3-dev python3-venv
 TEST_PACKAGES := verilator iverilog opensta libxrt-dev uuid-dev libgtest-dev tcl device-tree-compiler xilinx-bootgen git
-TEST_PACKAGES += gcc-avr avr-libc libsimavr-dev libelf-dev
+TEST_PACKAGES += gcc-avr avr-libc libsimavr-dev libelf-dev pkg-config
 SLOW_TEST_PACKAGES := clang libclang-rt-dev g++-aarch64-linux-gnu qemu-user chromium arduino-builder arduino-core-avr
 SLOW_TEST_PACKAGES += tshark iproute2 iputils-ping
 INSTALL_PACKAGES := sh tests/install-packages.sh
