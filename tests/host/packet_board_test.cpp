@@ -267,7 +267,7 @@ TEST_F(DeadEngine, ClosingKeepsTheBuffersOfLiveRuns) {
 
 TEST_F(LaterEngine, IsRefusedOnOpening) {
     close();
-    switches().extra_identity_bit = 153;
+    switches().extra_identity_bit = 152;
     EXPECT_TRUE(mentions(message_of<SetupError>([] { return open(); }), "packet format version 3"));
 }
 
