@@ -14,7 +14,11 @@ namespace {
 void poll_python() {
     with_gil([] {
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        nb::module_::import_("ascon_hls.api.cancellation").attr("check")();
+        // Kept, since an import takes longer than the rest of a poll. The GIL guards it.
+        static nb::handle check;
+        if (!check)
+            check = nb::getattr(nb::module_::import_("ascon_hls.api.cancellation"), "check").release();
+        check();
     });
 }
 

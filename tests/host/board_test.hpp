@@ -57,7 +57,8 @@ bool holds_in_child(const Check& check) {
 }
 
 inline bool is_refused_as_inherited(Device& device) {
-    return mentions(message_of<DeviceError>([&] { return device.seal(generate_key(), {}); }), "parent process");
+    return mentions(message_of<DeviceError>([&] { return device.seal(generate_key(), {}); }),
+                    "parent process");
 }
 
 class BoardTest : public testing::Test {
