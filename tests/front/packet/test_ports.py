@@ -42,7 +42,7 @@ FAULTS = {
     ),
     "a counter that wraps round": (
         ("counting_slots", "a wrong result"),
-        ("counter.hpp", "used && count == ~uint64_t{0}", "false"),
+        ("counter.hpp", "count == ~uint64_t{0}", "count == 1000"),
     ),
     "a job's key that is not wiped": (
         ("keys_leave_no_copy", "job_keys"),
