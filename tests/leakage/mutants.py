@@ -255,6 +255,15 @@ MUTANTS = {
     "guards without a shared rate": Mutant(
         "masked1,guards", "rank", "permutation_", [(MASKED, "Permutation::clocks_per_round != 0", "false")]
     ),
+    "leveled guards return without a mask": Mutant(
+        "leveled1,guards",
+        "rank",
+        "permutation_",
+        [
+            (SLICED, "config::guards && s == 1 && control.keeping_mask", "false"),
+            (SLICED, "if (config::guards && control.entering)", "if (false)"),
+        ],
+    ),
     "leveled crossing always live": Mutant(
         "leveled1",
         "tvla proof",

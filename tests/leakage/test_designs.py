@@ -39,11 +39,31 @@ def test_the_scenarios_show_a_key_that_enters_an_unseeded_ring():
     assert not probing.prove(bench, refused, None).passed
 
 
-@pytest.mark.parametrize("configuration", ["ti", pytest.param("masked1,guards", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "configuration",
+    ["ti", *(pytest.param(f"{name},guards", marks=pytest.mark.slow) for name in ("masked1", "leveled1"))],
+)
 def test_the_evidence_holds_on_generic_gates(configuration):
     bench = designs.bench(configuration)
     scenario = scenarios.both_directions(bench.config, "Ascon-AEAD128")
     assert_passed(evidence.rank_test(bench, [scenario]), evidence.g_test(bench, scenario, 20_000, 500), *bench.checks())
+
+
+@pytest.mark.parametrize(
+    "configuration", ["masked1", *(pytest.param(name, marks=pytest.mark.slow) for name in ("leveled1,guards", "ti"))]
+)
+def test_no_register_depends_on_a_secret_after_a_reset(configuration):
+    bench, job = designs.bench(configuration), Job("Ascon-AEAD128", True, 0, 17)
+    for cut, after in ((9, 0), (-4, 9), (-3, 2), (-1, 18), (-1, 30), (-1, 75)):
+        scenario = Stream("a reset", bench.config)
+        scenario.seed()
+        scenario.add(job, cut)
+        bench.run(scenario)
+        assert bench.residue()
+        scenario.reset(after)
+        scenario.identify()
+        bench.run(scenario)
+        assert bench.residue() == []
 
 
 @pytest.mark.slow
@@ -88,6 +108,7 @@ def test_a_window_is_proved_once():
         ("leveled1", "standard", PROOF),
         ("ti", "standard", EVIDENCE),
         ("masked1,guards", "standard", EVIDENCE),
+        ("leveled1,guards", "standard", EVIDENCE),
         ("leveled1,gadget", "standard", PROOF),
         ("masked1,leveled", "short", PROOF),
         ("masked1,algorithms=aead", "short", PROOF),

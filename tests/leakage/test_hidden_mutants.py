@@ -54,6 +54,10 @@ def read_by_the_generator(condition, scenario="both directions"):
     return Mutant(scenario, "randomness", "depends on fault, which is no seed", [once(condition), NO_MASKS])
 
 
+def on_an_ignored_input(condition):
+    return Mutant("both directions", "control", "an ignored input", [once(condition), NO_MASKS])
+
+
 def counted(scenario, *counter, **size):
     return Mutant(scenario, "loops", "fault_count", [after_many(*counter, **size), NO_MASKS])
 
@@ -63,7 +67,8 @@ def kept(verilog, name):
 
 
 QUICK = {
-    "TLAST stops the masks": read_by_the_generator(f"{TAKEN} && s_axis_TLAST && s_axis_TKEEP[15]"),
+    "TLAST stops the masks": on_an_ignored_input(f"{TAKEN} && s_axis_TLAST && s_axis_TKEEP[15]"),
+    "a sequence number stops the masks": read_by_the_generator("data_work_reply_sequence == 16'h1234"),
     "masks stop after a million draws": counted("job after job", DRAWS, "data_work_command_seed"),
     "masks stop after 2,048 beats of a frame": counted("longest frame", TAKEN, f"!{IN_FRAME}", bits=11),
     "a block of zeros puts the key into the output register": Mutant(
@@ -77,9 +82,8 @@ QUICK = {
     ),
 }
 SLOW = {
-    "TSTRB stops the masks": read_by_the_generator(f"{TAKEN} && s_axis_TSTRB != s_axis_TKEEP && s_axis_TKEEP[15]"),
-    "a sequence number stops the masks": read_by_the_generator("data_work_reply_sequence == 16'h1234"),
-    "a reserved bit stops the masks": read_by_the_generator(f"{HEADER} && s_axis_TDATA[14]"),
+    "TSTRB stops the masks": on_an_ignored_input(f"{TAKEN} && !s_axis_TSTRB[3] && s_axis_TKEEP[15]"),
+    "a reserved bit stops the masks": on_an_ignored_input(f"{HEADER} && s_axis_TDATA[14]"),
     "an abort of four bytes stops the masks": read_by_the_generator(f"{TAKEN} && !s_axis_TKEEP[4]", "an abort"),
     "a value on the idle bus stops the masks": read_by_the_generator(
         "!s_axis_TVALID && s_axis_TDATA[31:0] == 32'hdeadbeef", "waits"

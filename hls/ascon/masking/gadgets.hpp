@@ -133,6 +133,22 @@ inline Masks guards(const Shared<State>& a) {
     return masks;
 }
 
+// A slice of 32 columns takes its guards from itself, so they lie either 14 columns on or 18 back.
+constexpr unsigned half_guard_offset = 14;
+
+static_assert(!links_one_sum(half_guard_offset) && !links_one_sum(half_guard_offset + 32),
+              "the guard offset of a slice joins two columns of one diffused bit");
+
+inline Masks guards_of_lower_half(const Shared<State>& a) {
+    Masks masks{};
+    for (unsigned row = 0; row < state_words; ++row) {
+#pragma HLS UNROLL
+        const uint64_t half = low_bits(a.share[0].x[row], 32);
+        masks.pair[0].x[row] = half >> half_guard_offset | half << (32 - half_guard_offset);
+    }
+    return masks;
+}
+
 // One output share of the threshold implementation (Bilgin et al.). It never sees the third input share.
 inline State threshold_term(const State& u, const State& v) {
     const State u1 = next_row(u);

@@ -26,8 +26,8 @@ from ascon_hls.toolchain.outputs import Outputs
     "--effort",
     type=options.choice(*leakage.EFFORTS),
     default="standard",
-    help="short has fewer scenarios and traces; standard is complete up to order 2; "
-    "full tries every nearby set of probes above that, for days.",
+    help="short has fewer scenarios and traces; standard proves all probes of its scenarios up to order 2; "
+    "full adds a reset in every clock, and above order 2 takes days.",
 )
 @click.option(
     "-o",

@@ -47,7 +47,7 @@ _FAULTS = {
     Fault.FOREIGN: ("randomness", "{net} takes a value that is no bit of Trivium's key stream at clock {clock}"),
     Fault.UNFIT: ("randomness", "{net} gives a mask from the warm-up, or one mixed from other bits, at clock {clock}"),
     Fault.OUTPUT: ("control", "the receiver can read more than an answer from {net} at clock {clock}"),
-    Fault.RARE: ("control", "what {net} makes of a secret or a mask hangs on a rare condition at clock {clock}"),
+    Fault.RARE: ("control", "a secret or mask meets a rare condition or an ignored input in {net} at clock {clock}"),
 }
 
 

@@ -11,7 +11,7 @@ from ascon_hls.leakage import prolead, scenarios
 from ascon_hls.leakage.bench import Bench
 from ascon_hls.leakage.generator import Part
 from ascon_hls.leakage.netlist import Netlist
-from ascon_hls.leakage.stimulus import IGNORED_DATA, Role, Scenario
+from ascon_hls.leakage.stimulus import Role, Scenario
 from ascon_hls.toolchain.outputs import Outputs
 
 _CELLS = """\
@@ -53,10 +53,8 @@ def _description(bench: Bench) -> dict[str, object]:
 def _letters(scenario: Scenario) -> list[str]:
     letters = ["0", "1"]
     for role in scenario.roles[2:]:
-        fixed = {Role.SEED: "s", Role.DATA: "p", Role.MASKED: "A"}
+        fixed = {Role.SEED: "s", Role.DATA: "p", Role.MASKED: "A", Role.IGNORED: "0"}
         letters.append(fixed.get(role) or chr(ord(letters[-1]) + 1))
-    for wire in IGNORED_DATA:
-        letters[wire] = "0"
     return letters
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ascon_hls.leakage import scenarios
 from ascon_hls.leakage.bench import Bench
-from ascon_hls.leakage.stimulus import IGNORED_DATA, Job, Role, Scenario
+from ascon_hls.leakage.stimulus import Job, Role, Scenario
 from ascon_hls.leakage.stream import Stream
 
 Signals = dict[str, str]
@@ -69,11 +69,9 @@ def configuration(bench: Bench, leaking: bool = False) -> dict[str, object]:
 def _values(scenario: Scenario, leaking: bool) -> list[str | tuple[int, int]]:
     """For each variable: a digit, with $ for a random one, or a share and a bit of the group."""
     values: list[str | tuple[int, int]] = [
-        ("1" if leaking else "$") if role == Role.SEED else str(int(lanes[0]) & 1)
+        ("1" if leaking else "$") if role == Role.SEED else str(int(lanes[0]) & (role != Role.IGNORED))
         for role, lanes in zip(scenario.roles, scenario.values, strict=True)
     ]
-    for wire in IGNORED_DATA:
-        values[wire] = "0"
     # TI and guards draw so few bits that a constant seed need not show, so their control also has one share.
     unshared = leaking and (scenario.config.masking == "ti" or scenario.config.guards)
     for bit, shares in enumerate(scenario.secrets[0]):

@@ -34,6 +34,7 @@ class Role(enum.IntEnum):
     DATA = 2
     MASK = 3
     MASKED = 4  # Share 0. The masks of the same secret follow it.
+    IGNORED = 5
 
 
 class Reason(enum.Enum):
@@ -120,7 +121,7 @@ class Scenario:
         self.gaps: Sequence[int] = (0,)  # Idle clocks before each beat, and TREADY in each clock. Both repeat.
         self.ready: Sequence[int] = (1,)
         self.known_answer: tuple[str, bytes] | None = None  # A variant, and all that lane 0 encrypts to.
-        self._variables([Role.DATA], len(_IGNORED))
+        self._variables([Role.IGNORED], len(_IGNORED))
         self._set_seed_bit = self.random.integers(SEED_BITS)
 
     def reset(self, after: int = 0) -> None:
@@ -187,7 +188,7 @@ class Scenario:
         In the first `fixed_lanes`, the jobs' secrets are in turn all zeros, those of lane 0, and all ones.
         """
         values = random_bits(random, len(self.roles))
-        same = np.isin(self.roles, (Role.CONSTANT, Role.DATA))
+        same = np.isin(self.roles, (Role.CONSTANT, Role.DATA, Role.IGNORED))
         values[same] = in_every_lane(self.values[same, 0] & np.uint64(1))
         words = fixed_lanes // 64
         for number, wires in enumerate(self.secrets):

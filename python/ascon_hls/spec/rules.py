@@ -116,9 +116,10 @@ def _check_masking(config: Parameters) -> None:
             "guards work at orders 1 and 2 only: no choice of guards for higher orders has been verified here",
         )
         _require(
-            config.partition == 1 and not config.leveled,
-            "guards come from other columns of a uniformly shared state, "
-            "so they cannot be combined with partition or leveled",
+            (config.partition == 1 and not config.leveled)
+            or (config.partition, config.leveled, config.order, config.gadget) == (2, True, 1, False),
+            "guards come from other columns of a uniformly shared state: "
+            "with partition or leveled, only leveled1,guards has been verified",
         )
     if config.gadget:
         _require(config.leveled, "gadget needs leveled=true: its lanes serve the unmasked bulk")

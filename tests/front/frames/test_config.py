@@ -52,7 +52,7 @@ def test_names_read_back_and_differ():
         ("ti,order=2", "order 1 only"),
         ("ti,leveled", "needs masking=dom"),
         ("masked2,guards,order=3", "orders 1 and 2 only"),
-        ("leveled1,guards", "uniformly shared"),
+        ("masked1,leveled,guards", "uniformly shared"),
         ("masked1,gadget", "needs leveled"),
         ("leveled1,gadget,partition=4", "cover all 64 columns"),
     ],

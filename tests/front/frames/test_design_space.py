@@ -28,6 +28,7 @@ MASKED = [
     "leveled1,gadget,order=3,partition=4",
     "masked1,guards,algorithms=aead",
     "masked2,guards,algorithms=aead",
+    "leveled1,guards,algorithms=aead",
     "ti,algorithms=aead",
 ]
 ON_RTL = [*UNROLLED, "all,partition=2", "all,partition=16", "nist,interleave=4", "leveled1,gadget", "masked1,guards"]

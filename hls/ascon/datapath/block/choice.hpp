@@ -28,8 +28,12 @@ static_assert(config::unroll == 1 || !masked,
               "a masked core cannot be unrolled: glitches would join its shares");
 static_assert(!threshold || !sliced, "masking=ti cannot be combined with partition");
 static_assert(!config::leveled || config::masking == 1, "leveled needs masking=dom");
-static_assert(!config::guards || (config::masking == 1 && config::order <= 2 && !sliced && !config::leveled),
-              "guards needs masking=dom at order 1 or 2, and neither partition nor leveled");
+constexpr bool like_leveled1 =
+    config::leveled && config::partition == 2 && config::order == 1 && !config::gadget;
+static_assert(
+    !config::guards ||
+        (config::masking == 1 && config::order <= 2 && ((!sliced && !config::leveled) || like_leveled1)),
+    "guards needs masking=dom at order 1 or 2, and neither partition nor leveled except as leveled1");
 static_assert(!config::gadget || (config::leveled && sliced && config::partition <= config::shares),
               "gadget needs leveled, and a partition from 2 to the number of shares");
 

@@ -49,7 +49,7 @@ struct Masked {
     }
 
     static bool idle(const Control& control) {
-        return ready(control) && Permutation::idle(control.permutation);
+        return !control.revealer.busy && !control.gates.warming && Permutation::idle(control.permutation);
     }
 
     static Result step(const Control& control, const Data& data, const Command& command, bool offered,

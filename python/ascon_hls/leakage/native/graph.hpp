@@ -57,6 +57,12 @@ struct Graph {
         return {first, first + nodes[id].operand_count};
     }
 
+    // What a node is when everything public that was added to it alone is taken away.
+    Id without_public_terms(Id id) const {
+        while (nodes[id].kind == Kind::Sum && nodes[id].operand_count == 1) id = *operands(id).begin();
+        return id;
+    }
+
     Id leaf(Kind kind) {
         nodes.push_back({kind, kind == Kind::Secret, kind == Kind::Random ? none : 0, 0, 0, none});
         return static_cast<Id>(nodes.size() - 1);

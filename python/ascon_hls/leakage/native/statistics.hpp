@@ -106,7 +106,14 @@ inline std::vector<Bit> observed_bits(const Trace& trace, const Ids& cone, Id cl
     std::sort(nodes.begin(), nodes.end());
     nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
     nodes = without_joined(trace.graph, nodes, 0);
-    std::vector<bool> taken(nodes.size());
+    // Two values that differ by a public one tell no more than the earlier of them.
+    Ids roots;
+    std::vector<bool> taken;
+    for (const Id id : nodes) {
+        const Id root = trace.graph.without_public_terms(id);
+        taken.push_back(std::find(roots.begin(), roots.end(), root) != roots.end());
+        roots.push_back(root);
+    }
     std::vector<Bit> bits;
     for (const auto& [id, bit] : places) {
         const size_t at = std::lower_bound(nodes.begin(), nodes.end(), id) - nodes.begin();

@@ -15,7 +15,7 @@
 namespace leakage {
 
 // As in stimulus.py.
-enum class Role : Id { Constant, Seed, Data, Mask, Masked };
+enum class Role : Id { Constant, Seed, Data, Mask, Masked, Ignored };
 // As in generator.py.
 enum class Part : Id { State = 1, Buffer = 2, Tap = 4, Output = 8 };
 // As in bench.py. Those before Reuse end the trace.
@@ -39,8 +39,9 @@ struct Lineage {
     // Public to a probe but not to the receiver: from a seed, or from a state that was unmasked.
     bool internal = false;
     bool data = false;  // From anything but a seed.
-    bool rare = false;  // It may have values that no lane shows.
-    Id seed = 0;        // The latest one that it depends on, counted from one.
+    bool rare =
+        false;    // It may have values that no lane shows, or comes from an input that is to be ignored.
+    Id seed = 0;  // The latest one that it depends on, counted from one.
 
     Lineage& operator|=(const Lineage& other) {
         return *this = {internal || other.internal, data || other.data, rare || other.rare,
@@ -127,6 +128,7 @@ private:
         for (Id i = net::one + 1; i < nodes.size(); ++i) {
             if (role(i) == Role::Seed || role(i) == Role::Data)
                 nodes[i] = public_leaf(Kind::Public, lineage_of_variable(i));
+            if (role(i) == Role::Ignored) nodes[i] = public_leaf(Kind::Public, {false, true, true});
             trace_.inputs.resize(graph_.nodes.size(), {0, 0, none});
             if (role(i) != Role::Masked) continue;
 
@@ -325,9 +327,7 @@ private:
         std::unordered_map<Id, std::pair<Id, Id>> first_use;
         for (const auto& [node, source, when] : uses_) {
             if (!masks_secret[node]) continue;
-            Id bit = trace_.values[when][source];
-            while (graph_[bit].kind == Kind::Sum && graph_[bit].operand_count == 1)
-                bit = *graph_.operands(bit).begin();
+            const Id bit = graph_.without_public_terms(trace_.values[when][source]);
             const auto first = first_use.try_emplace(bit, source, when).first->second;
             if (first != std::pair{source, when}) fault(Fault::Reuse, source, when, first.second);
             const bool mixed = graph_[bit].kind >= Kind::Sum;
