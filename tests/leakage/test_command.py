@@ -58,7 +58,7 @@ def test_the_verdict_says_what_it_covers_and_progress_counts_up(monkeypatch):
 def test_an_unmasked_configuration_fails(tmp_path, capsys):
     assert main(["leakage", "--config", "compact", "--effort", "short", "--json", "-o", str(tmp_path)]) == 1
     verdict = json.loads(capsys.readouterr().out)
-    assert {check["name"] for check in verdict["checks"] if not check["passed"]} == {"probing", "TVLA"}
+    assert {check["name"] for check in verdict["checks"] if not check["passed"]} == {"probing", "control", "TVLA"}
     assert re.search(r"at clock \d+ sees .*s_axis_TDATA", verdict["summary"])
 
 
