@@ -273,10 +273,12 @@ def readme(folder: Path) -> str:
     cells = [*(each.values() for each in rows), ["bluelight, the leader of that table", *map(number, theirs)]]
     routed = study.group("routed")
     seeds = f"Our last column is from {routed.tool}.\nbluelight was routed with one seed.\n\n" if routed else ""
-    masked = [number(_Core(study, name).per_lut()) for name in ("masked1", "masked2", "leveled1")]
+    ratios = {name: _Core(study, name).per_lut() for name in ("masked1", "masked2", "leveled1")}
+    masked = ", ".join(f"`{name}` {number(ratio)}" for name, ratio in ratios.items() if ratio)
     return (
         f"{markdown_table(list(rows[0]), cells, ['left', *['right'] * 5])}\n\n"
         f"{seeds}"
-        f"`tiny` takes {number(_Core(study, 'tiny').luts)} LUTs. With their random generator, `masked1`, `masked2` "
-        f"and `leveled1` reach {masked[0]}, {masked[1]} and {masked[2]}\n{_PER_LUT}."
+        f"`tiny` takes {number(_Core(study, 'tiny').luts)} LUTs."
+        + f" The masked cores, with their random generator, reach these {_PER_LUT}:\n{masked}."
+        * bool(masked)
     )
