@@ -15,11 +15,11 @@ SLOW_TEST_PACKAGES += tshark iproute2 iputils-ping
 INSTALL_PACKAGES := sh tests/install-packages.sh
 
 EXTENSION_SOURCES := pyproject.toml CMakeLists.txt $(shell find $(addprefix host/,cmake driver include protocol python transport) hls/ascon/spec -type f) \
-	$(addprefix hls/ascon/,front/frames/wire.hpp front/frames/schedule.hpp mode/block/phase.hpp cipher/variants.hpp)
+	$(addprefix hls/ascon/,front/packet/format.hpp front/frames/wire.hpp front/frames/schedule.hpp mode/block/phase.hpp cipher/variants.hpp)
 CPP_SOURCES = $(shell find hls kernels host python tests -name '*.cpp' -o -name '*.hpp' -o -name '*.h' -o -name '*.c')
 
 .DEFAULT_GOAL := help
-.PHONY: help demo venv packages wheel test test-main test-slow lint lint-python lint-format lint-kernel spec format clean
+.PHONY: help demo venv packages wheel test test-quick test-main test-slow lint lint-python lint-format lint-kernel spec format clean
 
 help: ## List the targets
 	@grep -hE '^[a-z0-9-]+:.*## ' $(MAKEFILE_LIST) | sed -E 's/:.*## /\t/' | sort | expand -t 14
@@ -60,6 +60,11 @@ test: packages venv ## Install what is needed, run the linters and the tests, an
 	export ASCON_HLS_SKIPS=$(SKIPS); \
 	$(MAKE) --jobs=2 --output-sync=target lint old-compilers test-pynq && $(MAKE) test-main; \
 	status=$$?; echo 'Skipped:'; cat $(SKIPS); echo '  every test marked slow: `make test-slow` runs them'; exit $$status
+
+QUICK_TESTS := $(addprefix tests/,spec api conformance protocol front/frames/test_wire.py front/ethernet/test_link.py)
+test-quick: venv ## Run ruff, and test the API on the native models: a minute or two, for use between commits
+	$(VENV)/bin/ruff check
+	$(MAKE) test-main PYTEST_ARGS="$(QUICK_TESTS) -k 'not rtl and not pynq'"
 
 test-main: venv
 	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=loadgroup $(PYTEST_ARGS)
