@@ -47,7 +47,10 @@ def find(netlist: Netlist, varies: Sequence[int]) -> list[Part]:
     taps = {register for register, cone in reads.items() if register not in state and cone & state}
     if not taps or not taps <= seeded:
         readers = netlist.listed(taps - seeded, most=2) or "nothing"
-        raise Refusal(f"cannot find the random generator's output register: its state is read by {readers}")
+        raise Refusal(
+            "the random generator's state may only be read by registers that depend on the seed alone, "
+            f"but it is read by {readers}"
+        )
     generator = taps | _downstream(taps, seeded - state, reads)
     read_by_data = generator & frozenset().union(*(cone for net, cone in reads.items() if net not in seeded))
     # A register that only ever holds masks is still part of the datapath if it takes them from an output.

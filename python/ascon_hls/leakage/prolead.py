@@ -68,9 +68,9 @@ def configuration(bench: Bench, leaking: bool = False) -> dict[str, object]:
 
 def _values(scenario: Scenario, leaking: bool) -> list[str | tuple[int, int]]:
     """For each variable: a digit, with $ for a random one, or a share and a bit of the group."""
+    digits = {Role.SEED: "1" if leaking else "$", Role.IGNORED: "0"}
     values: list[str | tuple[int, int]] = [
-        ("1" if leaking else "$") if role == Role.SEED else str(int(lanes[0]) & (role != Role.IGNORED))
-        for role, lanes in zip(scenario.roles, scenario.values, strict=True)
+        digits.get(role, str(int(lanes[0]) & 1)) for role, lanes in zip(scenario.roles, scenario.values, strict=True)
     ]
     # TI and guards draw so few bits that a constant seed need not show, so their control also has one share.
     unshared = leaking and (scenario.config.masking == "ti" or scenario.config.guards)
