@@ -14,11 +14,11 @@ namespace {
 void poll_python() {
     with_gil([] {
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        // Kept, since an import takes longer than the rest of a poll. The GIL guards it.
-        static nb::handle check;
-        if (!check)
-            check = nb::getattr(nb::module_::import_("ascon_hls.api.cancellation"), "check").release();
-        check();
+        // Most calls have no token, and so run no Python here: with cold caches, that is slow.
+        const auto cancellation = [] { return nb::module_::import_("ascon_hls.api.cancellation"); };
+        static nb::handle token;
+        if (!token) token = nb::getattr(cancellation().attr("current"), "get").release();
+        if (!token().is_none()) cancellation().attr("check")();
     });
 }
 
