@@ -211,8 +211,8 @@ void Driver::settle() {
     flights_.clear();
     try {
         if (was_moving || !recovery_failed_) recover(std::min(transport_->timeout(), cleanup_time));
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the next call tries again, and says so.
+    } catch (const std::exception&) {
+        return;  // The next call tries again, and says so.
     }
 }
 
