@@ -56,6 +56,7 @@ def test_a_key_is_sent_once_and_erased_on_close(board, dev):
     assert board.is_wiped()
     dev.close()
     assert board.key_records[-32:] == [bytes(24) + bytes([slot]) + bytes(7) for slot in range(16)] * 2
+    assert b"".join(board.sent("input"))[-32 * 16 :] == bytes(32 * 16), "a FIFO would keep plaintext"
     assert board.closed
 
 
@@ -179,4 +180,5 @@ def test_an_unknown_core_is_refused(board, byte, value, message):
     board.fault = changing("results", byte, value)
     with pytest.raises(SetupError, match=message):
         board.open()
+    assert b"".join(board.sent("input"))[-32 * 16 :] == bytes(32 * 16), "a FIFO would keep plaintext"
     assert board.closed

@@ -47,10 +47,11 @@ public:
         return erase_and_identify(channel);
     }
 
-    // The key FIFO of a design with two clocks keeps its last records, so enough erasures have to follow.
+    // The FIFOs of a design with two clocks keep their last beats, so enough others have to follow on every port.
     void close(Channel& channel) override {
-        constexpr unsigned fifo_records = 32;
-        for (unsigned sent = 0; sent < fifo_records;) sent += erase_and_identify(channel).key_slots;
+        constexpr unsigned fifo_beats = 32;
+        unsigned erasures = erase_and_identify(channel, fifo_beats).key_slots;
+        while (erasures < fifo_beats) erasures += erase_and_identify(channel).key_slots;
     }
 
     std::unique_ptr<Batch> batch(const JobTable& jobs, const Core& core, const Room& /*room*/) override {
@@ -59,16 +60,19 @@ public:
 
 private:
     // The answer also shows that the erasures before it have arrived.
-    Core erase_and_identify(Channel& channel) {
+    Core erase_and_identify(Channel& channel, size_t questions = 1) {
         constexpr uint8_t no_variant = 15;
         Transfer transfer = channel.room();
         transfer.keys.size = keys_.erase(key_slots_, transfer.keys.data());
-        transfer.descriptors.size = transfer.results.size = format::record_bytes;
-        transfer.input.size = transfer.output.size = format::beat_bytes;
+        transfer.descriptors.size = transfer.results.size = questions * format::record_bytes;
+        transfer.input.size = transfer.output.size = questions * format::beat_bytes;
         format::Descriptor question{};
         question.request.variant = no_variant;
-        question.request.sized = question.request.last = true;
-        store_record(transfer.descriptors.data(), format::encode(question));
+        question.request.sized = true;
+        for (size_t i = 0; i < questions; ++i) {
+            question.request.last = i + 1 == questions;
+            store_record(transfer.descriptors.data() + i * format::record_bytes, format::encode(question));
+        }
 
         channel.exchange(transfer);
         const format::Record answer = load_record(transfer.results.data());
