@@ -61,7 +61,7 @@ test: packages venv ## Install what is needed, run the linters and the tests, an
 	$(MAKE) --jobs=2 --output-sync=target lint old-compilers test-pynq && $(MAKE) test-main; \
 	status=$$?; echo 'Skipped:'; cat $(SKIPS); echo '  every test marked slow: `make test-slow` runs them'; exit $$status
 
-QUICK_TESTS := $(addprefix tests/,spec api conformance protocol front/frames/test_wire.py front/ethernet/test_link.py)
+QUICK_TESTS := $(addprefix tests/,spec api conformance protocol front/frames/test_wire.py front/ethernet/test_ethernet_frames.py)
 test-quick: venv ## Run ruff, and test the API on the native models: a minute or two, for use between commits
 	$(VENV)/bin/ruff check
 	$(MAKE) test-main PYTEST_ARGS="$(QUICK_TESTS) -k 'not rtl and not pynq'"
