@@ -83,12 +83,7 @@ def peers_of(group: Group) -> list[peers.Peer]:
 def pictures(group: Group, suffix: str = "") -> Iterator[Picture]:
     """Throughput over area, throughput against area, and energy, with the other designs that belong beside them."""
     others, designs, source = peers_of(group), _designs_of(group), _source(group)
-    marks = [
-        Other(
-            p.label, *(p.routed if group.clocked and p.routed else (p.luts, p.bits_per_clock)), "other cores", p.order
-        )
-        for p in others
-    ]
+    marks = [_mark(group, peer) for peer in others]
     marks += [Other(d.label, d.kge, d.mbit_per_s, d.paper.legend, d.order) for d in designs]
     if group.rates() and len(group.rates()) + len(marks) > 1:
         if group.entries[0].luts:

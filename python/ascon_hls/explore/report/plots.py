@@ -149,7 +149,7 @@ def by_masking(rates: Rates, others: Sequence[_Foreign]) -> list[tuple[str, Rate
 def throughput_area(group: Group, others: Sequence[Other] = (), *, limit: bool = False) -> Figure:
     """Throughput against area. `limit` adds the line of a bare round."""
     panels = by_masking(group.rates(), others)
-    figure = new_figure(0.8 + 5 * len(panels))
+    figure = new_figure(0.8 + 6 * len(panels))
     labelling = []
     for axes, (title, rates, theirs) in zip(figure.subplots(len(panels), squeeze=False)[:, 0], panels, strict=True):
         axes.set_title(f"{title} ({group.title})", loc="left")
