@@ -41,7 +41,7 @@ class Measured(Record):
     #: By configuration, and then by load.
     outcomes: dict[str, dict[str, Outcome]]
     points: list[Point]
-    routed: Implementation
+    routed: Implementation | None = None
 
     def mapped(self, preset: str) -> Implementation:
         return next(point.implementations[0] for point in self.points if point.task.config == preset)
@@ -125,7 +125,7 @@ def targets(measured: Measured) -> list[Target]:
     return [
         *found,
         Target("eth100", "worst latency, clocks", measured.worst_latency("eth100"), "at most", 1100),
-        Target(ROUTED, "receiver on an ECP5, MHz", measured.routed.mhz),
+        Target(ROUTED, "receiver on an ECP5, MHz", measured.routed.mhz if measured.routed else None),
     ]
 
 
@@ -189,13 +189,13 @@ def sections(folder: Path) -> list[Section]:
     blocks: list[Block] = []
     for title, table in _figures(measured).items():
         blocks += [Subheading(title), table]
-    routed = measured.routed
-    blocks += [
-        "Ascon is serial within a frame. AES-GCM is not, so expect it to have less latency.",
-        f"On an {routed.part}, the receiver of {ROUTED} takes {routed.luts:,} LUT4s and {routed.brams:g} block RAMs of "
-        f"{ecp5.TARGET.block_ram_kbits} Kbit, and routes at {routed.mhz:.0f} MHz ({routed.tool}; {routed.note}). "
-        f"{ecp5.TARGET.caveat}",
-    ]
+    blocks.append("Ascon is serial within a frame. AES-GCM is not, so expect it to have less latency.")
+    if routed := measured.routed:
+        blocks.append(
+            f"On an {routed.part}, the receiver of {ROUTED} takes {routed.luts:,} LUT4s and {routed.brams:g} block "
+            f"RAMs of {ecp5.TARGET.block_ram_kbits} Kbit, and routes at {routed.mhz:.0f} MHz ({routed.tool}; "
+            f"{routed.note}). {ecp5.TARGET.caveat}"
+        )
     return [Section("The Ethernet encryptor", blocks)]
 
 
