@@ -2,7 +2,7 @@
 # Installs the compilers that are nearest to Vitis HLS's, from conda-forge. Where it cannot, it says so and succeeds.
 set -eu
 
-folder=${OLD_COMPILERS:-$(cd "$(dirname "$0")/../.." && pwd)/build/old-compilers}
+folder=${OLD_COMPILERS:-$(cd "$(dirname "$0")/../../.." && pwd)/build/old-compilers}
 [ ! -e "$folder/installed" ] || exit 0
 
 skip() {
