@@ -103,7 +103,7 @@ module properties (
     (* hierconn, init = 1'b0 *) wire \core.tx.control_admission_sending_spent ;
     (* hierconn, init = 64'b0 *) wire [63:0] \core.tx.data_loop_entry_unsalted_nonce_word_1 ;
     (* hierconn, init = 64'b0 *) wire [63:0] \core.tx.control_admission_sending_number ;
-    wire starts = \core.tx.data_loop_entry_starts ;
+    wire starts = \core.tx.data_loop_entry_starts || struck && `FAULT == "counts_packet_numbers";
     wire [63:0] number;
     for (genvar i = 0; i < 8; i++) assign number[8*i+:8] = \core.tx.data_loop_entry_unsalted_nonce_word_1 [56-8*i+:8];
     reg installed = 0;
@@ -111,7 +111,7 @@ module properties (
     wire [64:0] held = {\core.tx.control_admission_sending_spent , \core.tx.control_admission_sending_number };
     always @(posedge clock) begin
         installed <= \core.tx.control_registers_changes || !running[0];
-        expected <= installed ? held : expected + (starts && `FAULT != "counts_packet_numbers");
+        expected <= installed ? held : expected + starts;
     end
     always @* counts_packet_numbers: assert (!starts || {1'b0, number} == expected);
 endmodule

@@ -70,7 +70,7 @@ struct Admission {
     // `turn` is the first segment's at `Admit`.
     static Ticket step(Direction d, const Control& control, const Turn& turn, const KeyChange& change,
                        const Fetched& fetched, Control& next, Accesses& ram) {
-        control.jobs.shift(fetched.jobs, next.jobs);
+        control.jobs.shift(load(fetched.jobs), next.jobs);
         next.short_length = short_length(d, control.jobs.after[Admit - 1].length);
 
         const Job& job = control.jobs.out();
@@ -92,11 +92,13 @@ struct Admission {
                          ticket.secrets.channel};
 
         ram.channels.write = {change.now && change.present, change.association, change.secrets.channel};
-        ram.records.write = {turn.nonce,
-                             turn.job,
-                             {row_index(job.row), within_frame(job.length), fate, association,
-                              receives(d) ? uint8_t{0} : control.short_length,
-                              receives(d) ? ticket.number : ticket.sectag.number}};
+        const Record record{row_index(job.row),
+                            within_frame(job.length),
+                            fate,
+                            association,
+                            receives(d) ? uint8_t{0} : control.short_length,
+                            receives(d) ? ticket.number : ticket.sectag.number};
+        ram.records.write = {turn.nonce, turn.job, store(record, Packing<>{})};
         return ticket;
     }
 

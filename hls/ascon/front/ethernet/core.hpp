@@ -71,10 +71,10 @@ inline Accesses step(Direction d, const Core& now, const Inputs& in, Core& next)
                  {control.sender.first_row, control.sender.taken}, fetched, next.control.intake,
                  next.data.intake, ram);
     ram.jobs =
-        control.jobs.step(Intake::has_job(control.intake), Intake::job(control.intake),
+        control.jobs.step(Intake::has_job(control.intake), store(Intake::job(control.intake), Packing<>{}),
                           Scheduler::starts(control.scheduler, control.jobs.has_head), next.control.jobs);
 
-    Scheduler::step(d, control.scheduler, control.jobs.has_head, fetched.jobs, clearing,
+    Scheduler::step(d, control.scheduler, control.jobs.has_head, load(fetched.jobs), clearing,
                     next.control.scheduler);
     const Ticket ticket = Admission::step(d, control.admission, control.scheduler.segments[0].after[Admit],
                                           change, fetched, next.control.admission, ram);

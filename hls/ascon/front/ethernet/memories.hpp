@@ -28,6 +28,74 @@ struct Record {
     uint64_t number;
 };
 
+// A RAM is as wide as its members' types. Deep queues lie in block RAM, where these forms save whole blocks.
+constexpr bool packs_queues = queue_jobs > 128;
+
+struct PackedJob {
+    uint32_t fields;
+    uint64_t number;  // At this width the RAM is built of half blocks, and the unread ones are left out.
+};
+
+struct PackedRecord {
+    uint32_t fields;
+    uint8_t short_length;
+    uint64_t number;
+};
+
+using StoredJob = If<packs_queues, PackedJob, Job>::Type;
+using StoredRecord = If<packs_queues, PackedRecord, Record>::Type;
+
+// Both have a row, a length, an association, and three bits of their own.
+inline uint32_t pack_fields(unsigned row, unsigned length, unsigned association, unsigned own) {
+    return row | length << 13 | association << 27 | own << 29;
+}
+
+inline PackedJob pack(const Job& j) {
+    return {pack_fields(j.row, j.length, j.association, j.clear | j.known_channel << 1), j.number};
+}
+
+inline PackedRecord pack(const Record& r) {
+    return {pack_fields(r.row, r.length, r.association, static_cast<unsigned>(r.fate)), r.short_length,
+            r.number};
+}
+
+inline Record load(const PackedRecord& p) {
+    return {row_index(p.fields),
+            within_frame(p.fields >> 13),
+            static_cast<Fate>(p.fields >> 29),
+            static_cast<uint8_t>((p.fields >> 27) % associations),
+            p.short_length,
+            p.number};
+}
+
+inline Job load(const PackedJob& p) {
+    const Record r = load(PackedRecord{p.fields, 0, 0});
+    return {r.row,
+            r.length,
+            has_lane(p.fields, 29),
+            has_lane(p.fields, 30),
+            r.association,
+            static_cast<uint32_t>(p.number)};
+}
+
+template <typename T>
+const T& load(const T& unpacked) {
+    return unpacked;
+}
+
+template <bool Packs = packs_queues>
+struct Packing {};
+
+template <typename T>
+auto store(const T& value, Packing<true>) {
+    return pack(value);
+}
+
+template <typename T>
+const T& store(const T& value, Packing<false>) {
+    return value;
+}
+
 // A frame whose fate is settled.
 struct Order {
     uint16_t row;
@@ -68,8 +136,8 @@ template <template <typename> class Each>
 struct Memories {
     Buffer<Each> inbox;
     Buffer<Each> outbox;
-    Each<Job> jobs;  // By job
-    Each<Record> records;
+    Each<StoredJob> jobs;  // By job
+    Each<StoredRecord> records;
     Each<Block> tags;  // As received, or as computed for sending.
     Each<Mark> marks;
     Each<Order> orders;  // Short queues

@@ -40,7 +40,7 @@ struct Release {
                            may_order && !(receives(d) && change.soon);
         if (takes) next.retired = job_pointer(control.retired + 1);
         next.judging = takes;
-        next.judged = fetched.records;
+        next.judged = load(fetched.records);
         if (receives(d)) {
             next.judged.fate = after_cipher(control, fetched);
             next.authentic = next.judged.fate == Fate::Passed;
@@ -59,7 +59,7 @@ struct Release {
 
 private:
     static Fate after_cipher(const Control& control, const Fetched& fetched) {
-        const Record& frame = fetched.records;
+        const Record& frame = load(fetched.records);
         if (frame.fate != Fate::Passed) return frame.fate;
         if (has_lane(control.changed, frame.association % associations)) return Fate::NoKey;
         return fetched.marks.mismatch ? Fate::BadTag : Fate::Passed;
@@ -84,7 +84,7 @@ private:
         const Write<uint64_t> write{(control.judging && control.authentic && next.is_new) || change.now,
                                     change.now ? change.association : frame.association,
                                     change.now ? change.used : frame.number};
-        ram.highest = {{true, fetched.records.association}, write};
+        ram.highest = {{true, load(fetched.records).association}, write};
         ram.epochs.write = {write.enable, write.at, write.value >> epoch_shift};
     }
 

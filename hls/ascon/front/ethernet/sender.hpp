@@ -146,7 +146,19 @@ private:
     }
 
     static Lanes lanes_of(const Extent& e) {
-        return e.none ? 0 : e.all ? all_lanes : all_lanes >> e.beyond % beat_bytes;
+        if (beat_bytes <= 8) return e.none ? 0 : e.all ? all_lanes : all_lanes >> e.beyond % beat_bytes;
+        return e.none ? 0 : e.all ? all_lanes : without_last(e.beyond % beat_bytes);
+    }
+
+    // Eight lanes at a time, which takes fewer levels than one long shift.
+    static Lanes without_last(unsigned count) {
+        Lanes lanes = 0;
+        for (unsigned group = 0; group < beat_bytes / 8; ++group) {
+            const unsigned later = beat_bytes / 8 - 1 - group;
+            const bool whole = has_lane((Lanes{1} << later) - 1, count / 8);
+            lanes |= Lanes{whole ? 0xFFu : count / 8 == later ? 0xFFu >> count % 8 : 0} << 8 * group;
+        }
+        return lanes;
     }
 
     static void measure(Direction d, const Control& control, Control& next) {
