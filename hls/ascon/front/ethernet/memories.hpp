@@ -79,7 +79,7 @@ inline Job load(const PackedJob& p) {
 }
 
 template <typename T>
-const T& load(const T& unpacked) {
+T load(const T& unpacked) {
     return unpacked;
 }
 
@@ -92,7 +92,7 @@ auto store(const T& value, Packing<true>) {
 }
 
 template <typename T>
-const T& store(const T& value, Packing<false>) {
+T store(const T& value, Packing<false>) {
     return value;
 }
 

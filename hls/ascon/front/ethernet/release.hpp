@@ -59,7 +59,7 @@ struct Release {
 
 private:
     static Fate after_cipher(const Control& control, const Fetched& fetched) {
-        const Record& frame = load(fetched.records);
+        const Record frame = load(fetched.records);
         if (frame.fate != Fate::Passed) return frame.fate;
         if (has_lane(control.changed, frame.association % associations)) return Fate::NoKey;
         return fetched.marks.mismatch ? Fate::BadTag : Fate::Passed;
