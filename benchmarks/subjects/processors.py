@@ -58,18 +58,17 @@ class _Bound(NamedTuple):
     most: int
     luts: int | None = None
     flash: int | None = None
-    also_to_decrypt: bool = True
 
 
 _BOUNDS = (
     _Bound("avr", AEAD, "cycles", 67_110, flash=5000),
     _Bound("cortex-m3", AEAD, "instructions", 6700, flash=2500),
-    _Bound("rv32", AEAD, "instructions", 10_671, also_to_decrypt=False),  # As ascon-c was measured.
+    _Bound("rv32", AEAD, "instructions", 10_671),
     _Bound("cvxif-bru", AEAD, "cycles", 6500, luts=230),
     _Bound("cvxif", AEAD, "cycles", 280, luts=1150),
     _Bound("cvxif", HASH, "cycles", 360),
     _Bound("mmio", AEAD, "cycles", 380, luts=1300),
-    _Bound(_MASKED, AEAD, "cycles", 600, also_to_decrypt=False),
+    _Bound(_MASKED, AEAD, "cycles", 600),
     _Bound(_MASKED, _LOADED_JOB, "cycles", 600),
 )
 
@@ -227,9 +226,9 @@ def find(rows: list[Row], backend: str, algorithm: str, size: int = 128) -> Row:
 
 def targets(rows: list[Row]) -> list[Target]:
     found = []
-    for backend, algorithm, unit, most, luts, flash, also_to_decrypt in _BOUNDS:
+    for backend, algorithm, unit, most, luts, flash in _BOUNDS:
         row = find(rows, backend, algorithm)
-        counts = [count for count in (row.count(unit), also_to_decrypt and row.decrypt_count(unit)) if count]
+        counts = [count for count in (row.count(unit), row.decrypt_count(unit)) if count]
         figure = f"{algorithm}, {unit} on 128 B{', the slower direction' * (len(counts) > 1)}"
         found.append(Target(backend, figure, max(counts, default=None), "at most", most))
         found += [Target(backend, "LUTs", row.luts, "at most", luts)] if luts else []

@@ -20,14 +20,24 @@ ASCON_INLINE void aead(const ascon_variant* variant, bool decrypt, uint8_t* out,
     phase(ASCON_MMIO_MESSAGE, ASCON_MMIO_MESSAGE_LAST, ASCON_MMIO_OUTPUT, out, in, size);
 }
 
+// A jump to one of these ends a call, which restores its registers while the last rounds run.
+APART static ascon_status take_tag(uint8_t* sealed, size_t size) {
+    receive(ASCON_MMIO_TAG, sealed + size, ASCON_TAG_BYTES);
+    return conclude(ASCON_OK, sealed, size + ASCON_TAG_BYTES);
+}
+
+APART static ascon_status check_tag(uint8_t* plain, size_t size, const uint8_t* tag) {
+    send(ASCON_MMIO_TAG, tag, ASCON_TAG_BYTES);
+    return conclude(verdict(), plain, size);
+}
+
 ASCON_INLINE ascon_status seal(const ascon_variant* variant, uint8_t* sealed, const uint8_t* plain,
                                size_t size, const uint8_t* associated, size_t associated_size,
                                const uint8_t* nonce, const uint8_t* key) {
     const ascon_status status = claim(variant, NULL, key);
     if (status != ASCON_OK) return status;
     aead(variant, false, sealed, plain, size, associated, associated_size, nonce, key);
-    receive(ASCON_MMIO_TAG, sealed + size, ASCON_TAG_BYTES);
-    return conclude(ASCON_OK, sealed, size + ASCON_TAG_BYTES);
+    return take_tag(sealed, size);
 }
 
 ASCON_INLINE ascon_status unseal(const ascon_variant* variant, uint8_t* plain, const uint8_t* sealed,
@@ -36,8 +46,7 @@ ASCON_INLINE ascon_status unseal(const ascon_variant* variant, uint8_t* plain, c
     const ascon_status status = claim(variant, NULL, key);
     if (status != ASCON_OK) return status;
     aead(variant, true, plain, sealed, size, associated, associated_size, nonce, key);
-    send(ASCON_MMIO_TAG, sealed + size, ASCON_TAG_BYTES);
-    return conclude(verdict(), plain, size);
+    return check_tag(plain, size, sealed + size);
 }
 
 ASCON_INLINE ascon_status absorb_and_squeeze(const ascon_variant* variant, uint8_t* out, size_t out_size,
@@ -53,7 +62,7 @@ ASCON_INLINE ascon_status digest(const ascon_variant* variant, uint8_t* out, siz
                                  const uint8_t* message, size_t size) {
     const ascon_status status = claim(variant, NULL, NULL);
     if (status != ASCON_OK) return status;
-    start_job(variant, false);
+    start_hash_job(variant);
     return absorb_and_squeeze(variant, out, out_size, message, size);
 }
 
@@ -62,7 +71,7 @@ ASCON_INLINE ascon_status customized_digest(const ascon_variant* variant, uint8_
                                             size_t customization_size) {
     const ascon_status status = claim(variant, NULL, NULL);
     if (status != ASCON_OK) return status;
-    start_job(variant, false);
+    start_hash_job(variant);
     customize(customization, customization_size);
     return absorb_and_squeeze(variant, out, out_size, message, size);
 }

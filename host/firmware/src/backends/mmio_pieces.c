@@ -151,7 +151,7 @@ ascon_status ascon_verify(ascon_context* context, const uint8_t* tag, size_t tag
 static ascon_status start_hash(ascon_context* context, const ascon_variant* variant) {
     const ascon_status status = begin(context, variant, ABSORBING, NULL);
     if (status != ASCON_OK) return status;
-    start_job(variant, false);
+    start_hash_job(variant);
     return suspend(context, NULL, 0);
 }
 
@@ -159,7 +159,7 @@ static ascon_status start_customized(ascon_context* context, const ascon_variant
                                      const uint8_t* customization, size_t size) {
     const ascon_status status = begin(context, variant, ABSORBING, NULL);
     if (status != ASCON_OK) return status;
-    start_job(variant, false);
+    start_hash_job(variant);
     customize(customization, size);
     return suspend(context, NULL, 0);
 }

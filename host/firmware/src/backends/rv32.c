@@ -142,19 +142,18 @@ void ascon_blocks(ascon_context* context, ascon_action action, uint8_t* out, con
     invert(x, 1), invert(x, 2);
     do {
         FENCE(kind, constant);
-        if (UNLIKELY(kind & ONE_LANE)) {
+        // Decryption has the most to do, so it gets the shortest way.
+        if (kind == DECRYPT) {
+            exchange_two_lanes(DECRYPT, x, out, in);
+        } else if (UNLIKELY(kind & ONE_LANE)) {
             BY_ACTION(kind - ONE_LANE, exchange_lane, x, out, in, 0);
-            in += 8, out += 8;
+            in -= 8, out -= 8;
+        } else if (kind == ENCRYPT) {
+            exchange_two_lanes(ENCRYPT, x, out, in);
         } else {
-            if (kind == DECRYPT) {
-                exchange_two_lanes(DECRYPT, x, out, in);
-            } else if (kind == ENCRYPT) {
-                exchange_two_lanes(ENCRYPT, x, out, in);
-            } else {
-                exchange_two_lanes(ABSORB, x, out, in);
-            }
-            in += 16, out += 16;
+            exchange_two_lanes(ABSORB, x, out, in);
         }
+        in += 16, out += 16;
         permute(x, constant);
     } while (in != end);
     invert(x, 1), invert(x, 2);

@@ -148,7 +148,7 @@ ASCON_INLINE ascon_status enter_peripheral(const ascon_variant* variant) {
     checked |= ASCON_MMIO_ID_MASKED;
 #endif
     if (UNLIKELY((REGISTER(ID) & checked) != wanted)) return ASCON_PERIPHERAL;
-    return enter_call() ? ASCON_OK : ASCON_BUSY;
+    return UNLIKELY(!enter_call()) ? ASCON_BUSY : ASCON_OK;
 }
 
 // Enters a call with an idle peripheral that can run the variant under `key`, which is NULL for a hash.
@@ -162,35 +162,37 @@ ASCON_INLINE ascon_status claim(const ascon_variant* variant, const ascon_contex
         const bool has_key = (found & kept) != 0, needs_key = key == ASCON_LOADED_KEY;
         if (UNLIKELY(has_key != needs_key)) return leave_call(has_key ? ASCON_KEY_IN_USE : ASCON_NO_KEY);
     }
-    if (kept & ~found) ascon_peripheral.keeps_key = false;
+    if (UNLIKELY(kept & ~found)) ascon_peripheral.keeps_key = false;
     // A job that has run to its end has wiped everything already.
     if (UNLIKELY(found & ~(ASCON_MMIO_STATUS_READY | kept))) stop_job();
 #ifdef ASCON_MMIO_RANDOM
-    if (UNLIKELY((found & ASCON_MMIO_STATUS_NEEDS_SEED) || ++ascon_peripheral.jobs == 0)) seed();
+    if (UNLIKELY(found & ASCON_MMIO_STATUS_NEEDS_SEED) || UNLIKELY(++ascon_peripheral.jobs == 0)) seed();
 #endif
     ascon_peripheral.owner = owner;
     return ASCON_OK;
 }
 
-ASCON_INLINE void start_job(const ascon_variant* variant, bool decrypt) {
+ASCON_INLINE void write_start(const ascon_variant* variant, bool decrypt, bool keeps) {
     REGISTER(START) = (uint32_t)variant->code << ASCON_MMIO_START_VARIANT_SHIFT |
-                      (keeps_key() ? 0 : ASCON_MMIO_START_FORGET_KEY) |
-                      (decrypt ? ASCON_MMIO_START_DECRYPT : 0);
+                      (keeps ? 0 : ASCON_MMIO_START_FORGET_KEY) | (decrypt ? ASCON_MMIO_START_DECRYPT : 0);
 }
+
+ASCON_INLINE void start_hash_job(const ascon_variant* variant) { write_start(variant, false, keeps_key()); }
 
 ASCON_INLINE void start_keyed_job(const ascon_variant* variant, bool decrypt, const uint8_t* nonce,
                                   const uint8_t* key) {
 #ifdef ASCON_MMIO_RANDOM
     // A masked peripheral takes the key and the nonce as two shares.
-    if (REGISTER(ID) & ASCON_MMIO_ID_MASKED) {
-        if (!keeps_key()) send_shares(ASCON_MMIO_KEY, key, NULL);
-        start_job(variant, decrypt);
+    if (!UNLIKELY(~REGISTER(ID) & ASCON_MMIO_ID_MASKED)) {
+        const bool keeps = keeps_key();
+        if (!keeps) send_shares(ASCON_MMIO_KEY, key, NULL);
+        write_start(variant, decrypt, keeps);
         send_shares(ASCON_MMIO_NONCE, nonce, NULL);
         return;
     }
 #endif
     send(ASCON_MMIO_KEY, key, ASCON_KEY_BYTES);
-    start_job(variant, decrypt);
+    write_start(variant, decrypt, false);
     send(ASCON_MMIO_NONCE, nonce, ASCON_NONCE_BYTES);
 }
 
@@ -210,7 +212,7 @@ APART static ascon_status fail(ascon_status status, uint8_t* out, size_t size) {
 
 // Leaves a call, and wipes its output unless all has gone well.
 ASCON_INLINE ascon_status conclude(ascon_status status, uint8_t* out, size_t size) {
-    if (has_failed()) status = ASCON_PERIPHERAL;
+    if (UNLIKELY(has_failed())) status = ASCON_PERIPHERAL;
     return UNLIKELY(leave_call(status) != ASCON_OK) ? fail(status, out, size) : ASCON_OK;
 }
 
