@@ -47,7 +47,7 @@ public:
         return erase_and_identify(channel);
     }
 
-    // The FIFOs of a design with two clocks keep their last beats, so enough others have to follow on every port.
+    // A design with two clocks keeps the last beats in its FIFOs, so others have to follow on every port.
     void close(Channel& channel) override {
         constexpr unsigned fifo_beats = 32;
         unsigned erasures = erase_and_identify(channel, fifo_beats).key_slots;

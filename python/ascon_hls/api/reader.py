@@ -72,7 +72,7 @@ class Reader:
         if self._mark and self._mark.position is not None and (count := self._file.readinto(view)):
             self._mark.position += count
             return int(count)
-        return self._take(lambda: self._file.readinto(view))
+        return int(self._take(lambda: self._file.readinto(view)))
 
     def _take_bytes(self, size: int) -> bytes:
         return b"" if self._ended or not size else self._take(lambda: self._read(size))

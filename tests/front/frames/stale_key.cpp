@@ -1,12 +1,13 @@
-// Feeds the beats on standard input to a core whose key register holds a key, as a reset in a job leaves it.
+// Feeds the beats on standard input to a core that holds a key and a state, as a reset in a job leaves it.
 // Writes the beats that it answers to standard output.
 #include <cstdio>
+#include <cstring>
 
 #include "ascon/front/frames/core.hpp"
 
 int main() {
     static ascon::Core core;
-    core.data.datapath.key = {{{0x0123456789ABCDEF, 0xFEDCBA9876543210}}, 0x55AA55AA};
+    std::memset(&core.data.datapath, 1, sizeof core.data.datapath);  // Ones are also valid as flags.
     constexpr unsigned clocks_to_settle = 100;
     for (unsigned idle = 0; idle < clocks_to_settle;) {
         ascon::Input in{};
