@@ -125,7 +125,7 @@ def test_a_right_core_is_not_blamed(cli, content, message):
 
 
 def test_a_wrong_core_is_blamed(cli, monkeypatch):
-    monkeypatch.setattr(Device, "run", lambda self, jobs: [bytes(32) for _ in jobs])
+    monkeypatch.setattr(Device, "run", lambda self, jobs, **_: [bytes(32) for _ in jobs])
     Path("ascon-hash256.txt").write_text(LAYOUTS["CAVS"])
     code, out, err = cli("kat", "ascon-hash256.txt")
     assert (code, err) == (1, "")

@@ -80,7 +80,7 @@ def test_a_library_call_leaves_nothing_in_the_coprocessor(call):
 @pytest.mark.parametrize("engine", ["sim", "rtl", "pynq"])
 @pytest.mark.parametrize("config", ["cvxif", "cvxif-bru"])
 def test_the_python_api_says_why_it_cannot_open_one(engine, config):
-    with pytest.raises(ConfigError, match="only a RISC-V program can drive"):
+    with pytest.raises(ConfigError, match="no core that a host can drive: see docs/cores/cvxif"):
         ascon_hls.open(engine, config)
 
 

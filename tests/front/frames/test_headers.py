@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from ascon_hls import Encrypt
@@ -29,9 +30,10 @@ def compiled(folder, header, source, *options, compiler=("g++", "-fsyntax-only")
     ],
 )
 def test_a_layer_includes_none_above_it(tmp_path, layer, above):
-    source = "".join(f'#include "{path}"\n' for path in (HEADERS / layer).glob("*.hpp"))
+    source = "".join(f'#include "{path}"\n' for path in (HEADERS / layer).rglob("*.hpp"))
     run = compiled(tmp_path, parse("all").header(), source, "-MM", compiler=["g++"])
-    folders = set(re.findall(r"(\w+)/\w+\.hpp", run.stdout))
+    included = (Path(name).resolve() for name in run.stdout.split() if name.startswith(str(HEADERS)))
+    folders = {path.relative_to(HEADERS).parts[0] for path in included}
     assert "spec" in folders and not folders & above
 
 

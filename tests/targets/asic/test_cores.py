@@ -91,10 +91,10 @@ def test_a_core_that_needs_its_power_up_contents_is_found():
 
 def test_changes_are_counted_and_a_gated_clock_rests():
     netlist = gates_of("compact")
-    with simulation.power_up(netlist, "frames", 0) as (device, changes):
-        changes[:], start = 0, device.cycles
+    with simulation.power_up(netlist, "frames", 0) as (device, counters):
+        counters[:], start = 0, device.cycles
         measure.count(device, "Ascon-AEAD128", [256])
-        clocks = device.cycles - start
+        clocks, changes = device.cycles - start, counters.copy()  # Closing takes more clocks.
     assert changes[netlist.clock] == 2 * clocks
     assert 0 < min(changes[[*netlist.gated_clocks]]) < clocks
     state = [f.state for f in netlist.flip_flops if "state_x" in netlist.registers[f.state]]
