@@ -157,7 +157,8 @@ def _speed(files: Files) -> Table:
     source = (
         f"encrypt_file and decrypt_file on {FILE_BYTES >> 20} MiB in memory, in the worse direction. The native model "
         f"counts the clocks. The host's time is the best of {ROUNDS} calls on {files.machine}, less the time inside "
-        "the model. Host and fabric take turns on a file, so on a board their times add, with that of the DMA."
+        "the model. It is mostly copying, and other work on a shared machine can triple it. Host and fabric take turns "
+        "on a file, so on a board their times add, with that of the DMA."
     )
     return Table.of("sealed-files", rows, source)
 
