@@ -8,7 +8,7 @@ import shutil
 import pytest
 from ascon_hls import config, rtl
 from ascon_hls.cli import main
-from ascon_hls.explore import figures
+from ascon_hls.leakage import checks, netlist
 from ascon_hls.rtl import registers
 from ascon_hls.targets import synth
 from ascon_hls.toolchain import sources, tools
@@ -74,7 +74,9 @@ def test_a_bad_name_is_refused_and_writes_nothing(tmp_path, capsys, name):
 def test_pinning_keeps_no_register_that_synthesis_would_drop(preset):
     # Yosys also recodes a small state machine or two.
     declared = register_bits(rtl.verilog(preset).read_text())
-    assert declared == pytest.approx(figures.collect(preset, clocks=False)["area"]["flip_flops"], abs=8)
+    mapped = checks.synthesize(config.parse(preset), None)
+    kept = netlist.read(mapped.path, mapped.top).registers  # With the stages of shift-register cells.
+    assert declared == pytest.approx(len(kept), abs=8)
 
 
 def test_yosys_sees_a_pinned_register_that_nothing_reads(tmp_path):
