@@ -62,6 +62,10 @@ def test_the_prover_accepts_no_leak_and_most_safe_observations(tmp_path):
     assert safe_proved > 0.8 * safe
 
 
+def test_an_xor_of_several_gates_has_the_formula_of_a_plain_one(tmp_path):
+    assert compile_and_run("formulas.cpp", tmp_path) == [20, 20, 20]
+
+
 def test_the_pair_proof_agrees_with_brute_force(tmp_path):
     counts = compile_and_run("pairs.cpp", tmp_path)
     for safe, safe_proved, leaking, leaking_proved in (counts[:4], counts[4:]):

@@ -6,12 +6,16 @@
 #include <unordered_map>
 
 #include "circuit.hpp"
+#include "diagrams.hpp"
 
 namespace leakage {
 
 struct Monomial {
     Ids sources;
     bool opaque;  // Stands for a function of `sources` that is too large to write out.
+    // That function: a gate, and the polynomials at its inputs.
+    uint64_t truth = 0;
+    std::array<Id, gate_inputs> inputs{};
 };
 
 struct Polynomial {
@@ -19,6 +23,7 @@ struct Polynomial {
     Ids linear;     // The sources that are terms by themselves.
     Ids factors;    // The sources of all other terms.
     size_t degree;  // An opaque term counts as the product of its sources.
+    bool opaque;    // It has such a term.
 
     bool is_copy() const { return monomials.size() == 1 && linear.size() == 1; }
 };
@@ -48,7 +53,7 @@ public:
         }
     }
 
-    Id of(Id net) const { return of_net_[net]; }
+    Id of(Id net) { return polynomials_[of_net_[net]].opaque ? written_out(of_net_[net]) : of_net_[net]; }
     const Ids& of_all_nets() const { return of_net_; }
     Id of_source(Id source, Id value) const { return value < 2 ? value : variables_[source]; }
 
@@ -82,8 +87,53 @@ private:
             const Polynomial& input = polynomials_[key[2 + pin]];
             sources = unite(sources, unite(input.linear, input.factors));
         }
-        monomials_.push_back({sources, true});
+        monomials_.push_back({sources, true, truth, inputs});
         return entry->second = intern({static_cast<Id>(monomials_.size() - 1)});
+    }
+
+    // Library cells may build an XOR from several gates, with huge products between them that cancel again.
+    Id written_out(Id polynomial) {
+        const auto [entry, added] = written_out_.try_emplace(polynomial, polynomial);
+        if (!added) return entry->second;
+        try {
+            Drawing drawing;
+            Ids terms;
+            drawing.diagrams.for_each_term(draw(polynomial, drawing), [&](const Ids& sources) {
+                if (terms.size() == largest_product) throw Diagrams::TooLarge{};
+                terms.push_back(monomial(sources));
+            });
+            std::sort(terms.begin(), terms.end());
+            return entry->second = intern(terms);
+        } catch (const Diagrams::TooLarge&) {
+            return polynomial;
+        }
+    }
+
+    struct Drawing {
+        Diagrams diagrams;
+        std::unordered_map<Id, Id> of_polynomial;
+    };
+
+    Id draw(Id polynomial, Drawing& drawing) const {
+        auto& [diagrams, drawn] = drawing;
+        if (const auto found = drawn.find(polynomial); found != drawn.end()) return found->second;
+        Id sum = 0;
+        for (const Id term : polynomials_[polynomial].monomials) {
+            const Monomial& m = monomials_[term];
+            Id product = m.opaque ? draw_gate(m.truth, m.inputs, 0, drawing) : 1;
+            for (const Id source : m.opaque ? Ids{} : m.sources)
+                product = diagrams.multiply(product, diagrams.variable(source));
+            sum = diagrams.add(sum, product);
+        }
+        return drawn[polynomial] = sum;
+    }
+
+    Id draw_gate(uint64_t truth, const Inputs& inputs, unsigned pin, Drawing& drawing) const {
+        if (is_constant(truth)) return truth & 1;
+        const Id base = draw_gate(cofactor(truth, pin, false), inputs, pin + 1, drawing);
+        const Id slope = draw_gate(derivative(truth, pin), inputs, pin + 1, drawing);
+        if (slope == 0) return base;
+        return drawing.diagrams.add(base, drawing.diagrams.multiply(draw(inputs[pin], drawing), slope));
     }
 
     Ids expand(uint64_t truth, const Inputs& inputs, unsigned pin, bool& too_large) {
@@ -134,12 +184,13 @@ private:
     Id intern(const Ids& terms) {
         const auto [entry, added] = polynomial_ids_.try_emplace(terms, static_cast<Id>(polynomials_.size()));
         if (!added) return entry->second;
-        Polynomial polynomial{terms, {}, {}, 0};
+        Polynomial polynomial{terms, {}, {}, 0, false};
         for (const Id term : terms) {
             const Monomial& m = monomials_[term];
             Ids& part = m.sources.size() == 1 && !m.opaque ? polynomial.linear : polynomial.factors;
             part.insert(part.end(), m.sources.begin(), m.sources.end());
             polynomial.degree = std::max(polynomial.degree, m.sources.size());
+            polynomial.opaque = polynomial.opaque || m.opaque;
         }
         Ids& factors = polynomial.factors;
         std::sort(factors.begin(), factors.end());
@@ -155,6 +206,7 @@ private:
     std::vector<Polynomial> polynomials_;
     std::unordered_map<Ids, Id, Hash> monomial_ids_, polynomial_ids_;
     std::unordered_map<std::array<Id, gate_inputs + 2>, Id, Hash> applied_;
+    std::unordered_map<Id, Id> written_out_;
 };
 
 }  // namespace leakage
