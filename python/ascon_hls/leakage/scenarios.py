@@ -129,8 +129,9 @@ def _again_and_again(config: Config, variant: str) -> Iterator[Stream]:
 
     def both() -> None:
         with jobs.side_by_side():
-            jobs.add(Job(variant, False, 1, 1))
+            # The decryption is first, so that it has left its traces when a buffered port takes the loop's first beat.
             jobs.add(Job(variant, True, 0, 0))
+            jobs.add(Job(variant, False, 1, 1))
 
     jobs.repeat(both)
     yield jobs
