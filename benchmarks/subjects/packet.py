@@ -41,6 +41,7 @@ _TYPICAL = (SHORT, SHORT_WITH_HEADER, MIX, LONG)
 _SEARCH_STEPS = {RING: 500, JUMBO: 100}
 # For each byte of `max_packet`: own clocks in a trial of the search, and in the count of the load that it found.
 _TRIAL_CLOCKS, _FINAL_CLOCKS = 15, 250
+_ROUTING_SECONDS = 3 * 3600  # One of the five seeds can take 20 minutes.
 
 
 class Count(Record):
@@ -110,7 +111,10 @@ def count_clocks() -> Measured:
 
 
 def run(options: argparse.Namespace) -> Measured:
-    tasks = [Task(config=SINGLE, target=("ultrascale",)), Task(config=RING, target=("ultrascale", "ecp5"))]
+    tasks = [
+        Task(config=SINGLE, target=("ultrascale",)),
+        Task(config=RING, target=("ultrascale", "ecp5"), time_limit=_ROUTING_SECONDS),
+    ]
     file = (options.docs or sources.root() / "docs") / docs.FOLDER / _POINTS_FILE
     measured = count_clocks()
     measured.points = stored_points.refresh(tasks, file, options.build / "packet", options)
