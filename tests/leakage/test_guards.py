@@ -143,4 +143,4 @@ def test_a_netlist_without_the_names_claims_no_round():
 def test_the_verdict_says_two_rounds():
     verdict = leakage.check("masked2,guards", effort="short")
     assert verdict.passed, verdict.summary
-    assert verdict.method == "rank test and G-test (evidence), pairs of probes checked over two rounds"
+    assert verdict.method == "rank test and G-test (evidence) on 9 scenarios, pairs of probes checked over two rounds"
