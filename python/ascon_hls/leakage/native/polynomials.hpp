@@ -94,7 +94,7 @@ private:
     // Library cells may build an XOR from several gates, with huge products between them that cancel again.
     Id written_out(Id polynomial) {
         const auto [entry, added] = written_out_.try_emplace(polynomial, polynomial);
-        if (!added) return entry->second;
+        if (!added || attempts_left_ == 0) return entry->second;
         try {
             Drawing drawing;
             Ids terms;
@@ -105,6 +105,7 @@ private:
             std::sort(terms.begin(), terms.end());
             return entry->second = intern(terms);
         } catch (const Diagrams::TooLarge&) {
+            --attempts_left_;
             return polynomial;
         }
     }
@@ -207,6 +208,8 @@ private:
     std::unordered_map<Ids, Id, Hash> monomial_ids_, polynomial_ids_;
     std::unordered_map<std::array<Id, gate_inputs + 2>, Id, Hash> applied_;
     std::unordered_map<Id, Id> written_out_;
+    // A failed one is slow, and a design with many formulas that really are huge would take many minutes.
+    unsigned attempts_left_ = 64;
 };
 
 }  // namespace leakage
