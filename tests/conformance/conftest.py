@@ -8,17 +8,17 @@ import pytest
 from ascon_hls.toolchain.models import native_model
 from conformance.cores import CIPHER_CORES, CORES
 
+_remembering = functools.cache(functools.cache)  # Keeps one memory for each function, from test to test.
 
-@pytest.fixture(scope="session", autouse=True)
-def _models_are_looked_up_once():
-    """Each look-up reads all of the kernel's sources."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("ascon_hls.api.opening.native_model", functools.cache(native_model))
-        if CORES[0].engine != "pynq":
-            from ascon_hls.rtl import verilate
 
-            patch.setattr(verilate, "rtl_model", functools.cache(verilate.rtl_model))
-        yield
+@pytest.fixture(autouse=True)
+def _models_are_looked_up_once(monkeypatch):
+    """Each look-up reads all of the kernel's sources. The patch ends with each test, so no other suite meets it."""
+    monkeypatch.setattr("ascon_hls.api.opening.native_model", _remembering(native_model))
+    if CORES[0].engine != "pynq":
+        from ascon_hls.rtl import verilate
+
+        monkeypatch.setattr(verilate, "rtl_model", _remembering(verilate.rtl_model))
 
 
 @contextlib.contextmanager
