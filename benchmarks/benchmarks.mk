@@ -1,6 +1,6 @@
 # Sweeps, the project's targets and the figures in docs/: see docs/build/measuring.md.
 SWEEP := $(BUILD)/sweep
-SUBJECTS := $(or $(ONLY),$(sort $(basename $(notdir $(wildcard benchmarks/subjects/[a-z]*.py)))))
+SUBJECTS := $(or $(ONLY),$(sort $(basename $(notdir $(wildcard benchmarks/subjects/[a-z]*)))))
 BENCHMARK = PYTHONPATH=tests $(PYTHON) -m benchmarks --build $(BUILD) --subjects $(SUBJECTS) \
 	$(if $(POINTS),--points $(foreach point,$(POINTS),'$(point)')) $(if $(EFFORT),--effort $(EFFORT))
 

@@ -1,10 +1,12 @@
-"""The Makefiles, with folders whose names mean something to a shell."""
+"""The Makefiles: the folders that they take, and the benchmarks that they run."""
 
 import os
 import subprocess
 
 import pytest
 from support import ROOT
+
+from benchmarks import subjects
 
 
 def make(*arguments, **variables):
@@ -24,3 +26,7 @@ def test_clean_removes_its_folder_and_no_other(tmp_path):
 def test_a_name_that_means_something_to_a_shell_is_refused(variable, name):
     for refused in make("--dry-run", "clean", f"{variable}={name}"), make("--dry-run", "clean", **{variable: name}):
         assert refused.returncode and f"{variable} must name a folder" in refused.stderr
+
+
+def test_bench_runs_every_subject():
+    assert f"--subjects {' '.join(subjects.names())} " in make("--dry-run", "--old-file=venv", "bench").stdout
