@@ -41,7 +41,7 @@ _TYPICAL = (SHORT, SHORT_WITH_HEADER, MIX, LONG)
 _SEARCH_STEPS = {RING: 500, JUMBO: 100}
 # For each byte of `max_packet`: own clocks in a trial of the search, and in the count of the load that it found.
 _TRIAL_CLOCKS, _FINAL_CLOCKS = 15, 250
-_ROUTING_SECONDS = 3 * 3600  # One of the five seeds can take 20 minutes.
+_ROUTING_SECONDS = 3 * 3600  # One of the five seeds can take over half an hour.
 
 
 class Count(Record):

@@ -34,7 +34,7 @@ def test_the_scenarios_pass_for_every_length_and_every_clock_of_reset(config, tm
 FAULTS = {
     "plaintext on the wires of an idle port": (
         ("forged_plaintext_reaches_no_wire", "TDATA is not zero"),
-        ("sender.hpp", "control.shows ? control.fetched_bytes : 0", "control.fetched_bytes"),
+        ("sender.hpp", "held.shows ? held.bytes : 0", "held.bytes"),
     ),
     "plaintext released whatever its tag": (
         ("forgeries", "a beat that no packet should give"),

@@ -74,7 +74,9 @@ struct Admission {
             select_slot(write.slot, next_control);
             next_control.for_key = true;
             next.label.nonce[0] = write.counter;  // So that one multiplexer serves the nonce and the counter.
-        } else if (takes_descriptor(control)) {
+        }
+        // The two never meet. An `else` would only put a LUT before the enables of all these bits.
+        if (takes_descriptor(control)) {
             select_slot(descriptor.slot, next_control);
             next_control.for_key = false;
             next_control.reserved_bits = sets_reserved_bits(in.descriptor.record);

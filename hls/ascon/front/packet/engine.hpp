@@ -67,10 +67,11 @@ inline Accesses step(const Engine& now, const Inputs& in, Engine& next) {
                                       next.control.scheduler, ram.tasks.read);
     Pipeline::step(control.pipeline, data.pipeline, turn, fetched, clearing, next.control.pipeline,
                    next.data.pipeline);
-    Release::step(control.release, fetched, ports_free, Sender::takes(control.sender, in.data_ready),
-                  in.result_ready, next.control.release, next.data.release);
-    Sender::step(control.sender, fetched, control.release.sends, control.release.job, control.release.verdict,
-                 in.data_ready, next.control.sender, next.data.sender);
+    Release::step(control.release, data.release, fetched, ports_free,
+                  Sender::takes(control.sender, in.data_ready), in.result_ready, next.control.release,
+                  next.data.release);
+    Sender::step(control.sender, data.sender, fetched, control.release.sends, control.release.job,
+                 control.release.verdict, in.data_ready, next.control.sender, next.data.sender);
 
     Admission::access(control.admission, data.admission, {releases, oldest}, ram);
     Intake::access(control.intake, in.data, ram);

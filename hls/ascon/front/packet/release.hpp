@@ -24,6 +24,8 @@ struct Release {
     };
 
     struct Data {
+        // Synthesis merges this with the pipeline's copy of the nonce, so the RAM's slow output has one load.
+        Label fetched_label;
         Label label;
     };
 
@@ -33,8 +35,8 @@ struct Release {
     }
 
     // `ports_free`: nothing else uses the ports of the jobs' RAMs in the next clock.
-    static void step(const Control& control, const Fetched& fetched, bool ports_free, bool sent,
-                     bool reported, Control& next_control, Data& next) {
+    static void step(const Control& control, const Data& data, const Fetched& fetched, bool ports_free,
+                     bool sent, bool reported, Control& next_control, Data& next) {
         // The mark of the job before is in the RAM's output for one more clock.
         next_control.is_marked = !control.fetching && fetched.marks.lap == (control.retired < queue_jobs);
         if (control.reading) {
@@ -44,15 +46,14 @@ struct Release {
         next_control.reading = is_due(control) && ports_free;
         next_control.fetching = control.reading;
         next_control.judging = control.fetching;
-        if (control.fetching) {
-            next_control.job = fetched.deliveries;
-            next.label = fetched.labels;
-        }
+        if (control.fetching) next_control.job = fetched.deliveries;
+        next.fetched_label = fetched.labels;
         const bool failed = control.mismatch || control.job.verdict != Verdict::Ok;
         next_control.length = failed ? 0 : within_packet(control.job.output_bytes);
         if (sent) next_control.sends = false;
         if (reported) next_control.reports = false;
         if (control.judging) {
+            next.label = data.fetched_label;
             next_control.verdict = control.mismatch ? Verdict::BadTag : control.job.verdict;
             next_control.sends = next_control.reports = true;
         }

@@ -24,21 +24,28 @@ struct Sender {
         bool last;
     };
 
+    // A beat on its way from the outbox to the port.
+    struct Pending {
+        Signals signals;
+        ByteEnables bytes;
+        bool shows;
+        bool fills;
+    };
+
     struct Control {
         uint16_t pointer;  // The oldest word in use.
         bool busy;
         Parcel parcel;
         uint16_t count;  // Reaches `full_words` a beat before the last,
         bool ending;     // so that this can be a register.
-        // The beat whose word the outbox is giving.
-        Signals fetching;
-        ByteEnables fetched_bytes;
-        bool shows;
-        bool fills;
+        Pending fetching;
+        Pending held;
         Signals port;
     };
 
     struct Data {
+        // The held beat's word. A RAM's output is slow, and a register with no mask can lie next to it.
+        Block word;
         ByteEnables keep;
         Block bytes;
     };
@@ -46,27 +53,32 @@ struct Sender {
     static bool moves(const Control& control, bool ready) { return ready || !control.port.valid; }
 
     static bool takes(const Control& control, bool ready) {
-        return moves(control, ready) && (!control.busy || control.ending);
+        return moves(control, ready) && is_done(control);
     }
 
-    static void step(const Control& control, const Fetched& fetched, bool offered, const Delivery& job,
-                     Verdict verdict, bool ready, Control& next_control, Data& next) {
+    static void step(const Control& control, const Data& data, const Fetched& fetched, bool offered,
+                     const Delivery& job, Verdict verdict, bool ready, Control& next_control, Data& next) {
         if (!moves(control, ready)) return;
-        next_control.port = control.fetching;
-        next.keep = control.fills ? 0xFFFF : control.fetched_bytes;
-        next.bytes = keep_bytes(fetched.outbox, control.shows ? control.fetched_bytes : 0);
+        const Pending& held = control.held;
+        next_control.port = held.signals;
+        next.keep = held.fills ? 0xFFFF : held.bytes;
+        next.bytes = keep_bytes(data.word, held.shows ? held.bytes : 0);
+
+        next_control.held = control.fetching;
+        next.word = fetched.outbox;
 
         const Parcel& parcel = control.parcel;
-        next_control.fetching = {control.busy && parcel.has_beats, control.ending && parcel.has_tlast};
-        next_control.fetched_bytes = control.ending ? first_bytes(parcel.tail) : 0xFFFF;
-        next_control.shows = control.busy && parcel.shown;
-        next_control.fills = parcel.sized;
+        Pending& fetching = next_control.fetching;
+        fetching.signals = {control.busy && parcel.has_beats, control.ending && parcel.has_tlast};
+        fetching.bytes = control.ending ? first_bytes(parcel.tail) : 0xFFFF;
+        fetching.shows = control.busy && parcel.shown;
+        fetching.fills = parcel.sized;
         next_control.count = (control.count + 1) & max_output_bytes / beat_bytes;
         next_control.ending = control.count == parcel.full_words;
         if (control.busy && parcel.shown) next_control.pointer = word_index(control.pointer + 1);
         if (control.busy && control.ending) next_control.pointer = word_index(parcel.end);
 
-        if (takes(control, ready)) {
+        if (is_done(control)) {
             next_control.busy = offered;
             begin(job, verdict == Verdict::Ok, next_control);
         }
@@ -77,6 +89,8 @@ struct Sender {
     }
 
 private:
+    static bool is_done(const Control& control) { return !control.busy || control.ending; }
+
     static void begin(const Delivery& job, bool passed, Control& next) {
         const unsigned full_words = (job.output_bytes & max_output_bytes) / beat_bytes;
         const unsigned rest = job.output_bytes % beat_bytes;
