@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ascon_hls import leakage
 from ascon_hls.config import Config
 from ascon_hls.targets.interface import Gates
@@ -24,3 +26,16 @@ def check(config: Config, gates: Gates | None, effort: str) -> Leakage:
         summary=f"on {gates.description}, {verdict.summary}",
         method=f"{verdict.method}, {effort} effort, on {gates.description}",
     )
+
+
+def check_all(config: Config, netlists: Sequence[Gates | None], effort: str) -> Leakage:
+    """The first failure, or else a pass that gives the method on each netlist."""
+    verdicts = [check(config, gates, effort) for gates in netlists]
+    if len(verdicts) == 1:
+        return verdicts[0]
+    methods = (
+        f"{verdict.method}{'' if gates else ', on the netlist of UltraScale+ LUTs'}"
+        for verdict, gates in zip(verdicts, netlists, strict=True)
+    )
+    passed = verdicts[0].model_copy(update={"method": "; ".join(methods)})
+    return next((verdict for verdict in verdicts if not verdict.passed), passed)

@@ -48,9 +48,7 @@ def run(point: Point, files: Path) -> Iterator[str]:
         yield "leakage check"
         point.checker = environment.checker_digest()
         netlists = dict.fromkeys(targets.load(name).gates(design, request) for name in task.targets)
-        verdicts = [leaks.check(point.config, gates, task.leakage) for gates in netlists]
-        passed = verdicts[0].model_copy(update={"method": "; ".join(str(verdict.method) for verdict in verdicts)})
-        point.leakage = next((verdict for verdict in verdicts if not verdict.passed), passed)
+        point.leakage = leaks.check_all(point.config, [*netlists], task.leakage)
 
 
 def _stated(core: OwnCore) -> Iterator[Load]:
