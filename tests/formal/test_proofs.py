@@ -30,7 +30,7 @@ def test_a_front_end_has_properties(front):
     )
 
 
-@pytest.mark.parametrize(("preset", "label"), cases(PRESETS, slow=("eth25", "eth100")))
+@pytest.mark.parametrize(("preset", "label"), cases(PRESETS, slow=("leveled1", "packet8", "eth25", "eth100")))
 def test_a_property_holds(preset, label):
     assert prover.holds(parse(preset), label)
 

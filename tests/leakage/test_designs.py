@@ -6,6 +6,7 @@ from ascon_hls.leakage import checks, evidence, probing, scenarios
 from ascon_hls.leakage.stimulus import Job, Reason
 from ascon_hls.leakage.stream import Stream
 from leakage import designs, foreign
+from support import slow
 
 PROOF, EVIDENCE = "probing proof, order 1, all probes of", "rank test and G-test (evidence) on"
 PAIRS = "probing proof, order 2, all pairs of probes of"
@@ -39,19 +40,14 @@ def test_the_scenarios_show_a_key_that_enters_an_unseeded_ring():
     assert not probing.prove(bench, refused, None).passed
 
 
-@pytest.mark.parametrize(
-    "configuration",
-    ["ti", *(pytest.param(f"{name},guards", marks=pytest.mark.slow) for name in ("masked1", "leveled1"))],
-)
+@pytest.mark.parametrize("configuration", ["ti", *slow(["masked1,guards", "leveled1,guards"])])
 def test_the_evidence_holds_on_generic_gates(configuration):
     bench = designs.bench(configuration)
     scenario = scenarios.both_directions(bench.config, "Ascon-AEAD128")
     assert_passed(evidence.rank_test(bench, [scenario]), evidence.g_test(bench, scenario, 20_000, 500), *bench.checks())
 
 
-@pytest.mark.parametrize(
-    "configuration", ["masked1", *(pytest.param(name, marks=pytest.mark.slow) for name in ("leveled1,guards", "ti"))]
-)
+@pytest.mark.parametrize("configuration", ["masked1", *slow(["leveled1,guards", "ti"])])
 def test_no_register_depends_on_a_secret_after_a_reset(configuration):
     bench, job = designs.bench(configuration), Job("Ascon-AEAD128", True, 0, 17)
     for cut, after in ((9, 0), (-4, 9), (-3, 2), (-1, 18), (-1, 30), (-1, 75)):

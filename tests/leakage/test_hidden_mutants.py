@@ -10,6 +10,7 @@ from ascon_hls import leakage
 from ascon_hls.leakage import probing, scenarios
 from leakage import designs
 from leakage.designs import VERILOG
+from support import slow
 
 KEY = [f"data_datapath_secrets_share_{share}_key_word_0" for share in (0, 1)]
 TAKEN = "s_axis_TVALID && s_axis_TREADY"
@@ -140,7 +141,7 @@ SLOW = {
 }
 
 
-@pytest.mark.parametrize("name", [*QUICK, *(pytest.param(name, marks=pytest.mark.slow) for name in SLOW)])
+@pytest.mark.parametrize("name", [*QUICK, *slow(SLOW)])
 def test_a_hidden_fault_is_caught(name):
     mutant = (QUICK | SLOW)[name]
     bench = designs.bench(mutant.config, mutant.patches)

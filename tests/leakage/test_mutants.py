@@ -9,6 +9,7 @@ from ascon_hls.leakage.stimulus import Job
 from ascon_hls.leakage.stream import Stream
 from leakage import designs
 from leakage.mutants import GUARD_OFFSET_0, MUTANTS
+from support import slow
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +52,30 @@ def test_the_same_short_runs_pass_without_a_fault(configuration, checks):
     assert ("pairs of them at any distance" in found.detail) == (configuration == "masked2")
 
 
-@pytest.mark.parametrize("name", MUTANTS)
+# Each has a relative that `make test` runs.
+SLOW = (
+    "unmasking always live",
+    "unmasking gated only by AND",
+    "terms summed before their register",
+    "one mask for all columns",
+    "one mask for three pairs of shares",
+    "no mask for one pair of shares",
+    "the next column's mask in one column for one clock",
+    "guard offset 0 in front of chi",
+    "guards without a shared rate",
+    "threshold unrolled twice",
+    "a partial comparison is unmasked",
+    "the tree unmasks the verdict on each quarter",
+    "the tree feeds a gate its own result",
+    "leveled state unmasked before the key addition",
+    "gadget multiplexer between domains",
+    "the unmasked bulk state on the idle bus",
+    "masks that are products of each other",
+)
+QUICK = [name for name in MUTANTS if name not in SLOW]
+
+
+@pytest.mark.parametrize("name", [*QUICK, *slow(SLOW)])
 def test_a_mutant_is_caught(name):
     mutant = MUTANTS[name]
     bench = designs.bench(mutant.config, mutant.patches)

@@ -13,6 +13,7 @@ from ascon_hls.rtl import registers
 from ascon_hls.targets import synth
 from ascon_hls.toolchain import sources, tools
 from rtl.benches import lint
+from support import slow
 
 LARGE = ("eth25", "eth100")
 
@@ -70,7 +71,7 @@ def test_a_bad_name_is_refused_and_writes_nothing(tmp_path, capsys, name):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("preset", ["compact", *(pytest.param(p, marks=pytest.mark.slow) for p in ("leveled1", "ti"))])
+@pytest.mark.parametrize("preset", ["compact", *slow(["leveled1", "ti"])])
 def test_pinning_keeps_no_register_that_synthesis_would_drop(preset):
     # Yosys also recodes a small state machine or two.
     declared = register_bits(rtl.verilog(preset).read_text())

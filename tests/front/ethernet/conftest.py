@@ -1,11 +1,12 @@
 import pytest
 from ascon_hls import ethernet
+from support import slow
 
 PRESETS = ("eth1", "eth25", "eth100")
 MODELS = [
     *(("sim", preset) for preset in PRESETS),
     ("rtl", "eth1"),
-    *(pytest.param(("rtl", preset), marks=pytest.mark.slow) for preset in PRESETS[1:]),
+    *slow(("rtl", preset) for preset in PRESETS[1:]),
 ]
 
 

@@ -5,7 +5,7 @@ import pytest
 from ascon_hls import Encrypt, Stalls
 from ascon_hls.api import kat
 from ascon_hls.config import INTERLEAVES, PARTITIONS, parse
-from support import SHARED, expected, needs_shared, plain, random_jobs
+from support import SHARED, expected, needs_shared, plain, random_jobs, slow
 
 UNROLLED = [
     "all,unroll=2",
@@ -19,19 +19,23 @@ RINGS += ["masked1,interleave=2", "masked2,interleave=2"]
 MASKED = [
     "masked1,algorithms=aead",
     "masked2,algorithms=aead,partition=8",
-    *(f"masked1,order={order}" for order in (3, 4, 5)),
+    "masked1,order=3",
     "masked1,partition=64",
     "masked1,leveled",
     "leveled1,algorithms=aead",
     "leveled1,gadget",
     "leveled1,gadget,order=2",
-    "leveled1,gadget,order=3,partition=4",
     "masked1,guards,algorithms=aead",
-    "masked2,guards,algorithms=aead",
     "leveled1,guards,algorithms=aead",
     "ti,algorithms=aead",
 ]
-ON_RTL = [*UNROLLED, "all,partition=2", "all,partition=16", "nist,interleave=4", "leveled1,gadget", "masked1,guards"]
+HIGH_ORDER = [
+    "masked1,order=4",
+    "masked1,order=5",
+    "leveled1,gadget,order=3,partition=4",
+    "masked2,guards,algorithms=aead",
+]
+ON_RTL = [*UNROLLED[:2], "all,partition=2", "nist,interleave=4", "leveled1,gadget", "masked1,guards"]
 
 
 def check(engine, config, count, max_length):
@@ -43,12 +47,12 @@ def check(engine, config, count, max_length):
         assert plain(device.run(jobs)) == [expected(job) for job in jobs]
 
 
-@pytest.mark.parametrize("config", UNROLLED + SLICED + RINGS + MASKED)
+@pytest.mark.parametrize("config", UNROLLED + SLICED + RINGS + MASKED + slow(HIGH_ORDER))
 def test_on_sim(config):
     check("sim", config, 56, 150)
 
 
-@pytest.mark.parametrize("config", ON_RTL)
+@pytest.mark.parametrize("config", ON_RTL + slow([*UNROLLED[2:], "all,partition=16"]))
 def test_on_rtl(config):
     check("rtl", config, 28, 50)
 

@@ -3,6 +3,7 @@
 import pytest
 from front.packet import simulator
 from leakage import designs
+from support import slow
 
 OTHERS = (
     "packet,algorithms=nist,unroll=4,key_slots=5",
@@ -16,7 +17,7 @@ OTHERS = (
 
 
 def first_and_slow(first, *others):
-    return [first, *(pytest.param(other, marks=pytest.mark.slow) for other in others)]
+    return [first, *slow(others)]
 
 
 @pytest.mark.parametrize("config", ["packet", *first_and_slow("packet8", *OTHERS)])

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from ascon_hls import config
 from ascon_hls.toolchain import tools
+from support import slow
 from support.shared import ROOT
 
 KERNELS = ROOT / "kernels"
@@ -48,7 +49,7 @@ SLOW = [name for name in config.presets_of("frames") if name not in QUICK] + [
 SLOW += ["masked1,interleave=2"]
 
 
-@pytest.mark.parametrize("text", QUICK + [pytest.param(text, marks=pytest.mark.slow) for text in SLOW])
+@pytest.mark.parametrize("text", QUICK + slow(SLOW))
 def test_bench_passes(tmp_path, text):
     result = run_bench(tmp_path, text)
     assert result.returncode == 0 and result.stdout.startswith("PASS"), result.stdout

@@ -1,0 +1,8 @@
+"""Marks for the cases of a parametrized test."""
+
+import pytest
+
+
+def slow(cases):
+    """The same cases, left to `make test-slow`."""
+    return [pytest.param(case, marks=pytest.mark.slow) for case in cases]
