@@ -11,6 +11,7 @@ from ascon_hls import rtl
 from ascon_hls.cli import main
 from ascon_hls.config import parse
 from ascon_hls.spec.fronts import FRONTS
+from support import slow
 
 NAME = "My_core2"
 FIRST_PRESETS = [next(iter(front.presets)) for front in FRONTS.values()]
@@ -21,10 +22,6 @@ QUICK = [*KINDS, "all", "nist,interleave=8", "leveled1", "packet8,algorithms=nis
 OTHERS = ["masked1,algorithms=aead", "nist,interleave=2", "packet,max_packet=32,key_slots=1,algorithms=nist"]
 OTHERS += ["masked1,interleave=2", "mmio,algorithms=hash256"]
 SLOW = [preset for front in FRONTS.values() for preset in front.presets if preset not in QUICK] + OTHERS
-
-
-def slow(*values):
-    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 @pytest.fixture
@@ -60,7 +57,7 @@ def break_core(folder):
     design.write_text(text)
 
 
-@pytest.mark.parametrize("config", [*QUICK, *map(slow, SLOW)])
+@pytest.mark.parametrize("config", [*QUICK, *slow(SLOW)])
 def test_the_bench_passes(export, config):
     assert bench(export(config))
 
@@ -103,7 +100,7 @@ def test_the_bench_fails_on_a_coprocessor_that_runs_killed_instructions(export):
     assert not bench(folder)
 
 
-@pytest.mark.parametrize("config", [*map(slow, KINDS)])
+@pytest.mark.parametrize("config", slow(KINDS))
 def test_the_bench_runs_in_verilator(export, config):
     folder = export(config)
     assert bench(folder, "verilator")
@@ -111,7 +108,7 @@ def test_the_bench_runs_in_verilator(export, config):
     assert not bench(folder, "verilator")
 
 
-@pytest.mark.parametrize("tool", ["icarus", slow("verilator")])
+@pytest.mark.parametrize("tool", ["icarus", *slow(["verilator"])])
 def test_fusesoc_runs_the_bench(export, tmp_path, monkeypatch, tool):
     for variable in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(variable, str(tmp_path))

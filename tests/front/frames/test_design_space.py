@@ -7,9 +7,8 @@ from ascon_hls.api import kat
 from ascon_hls.config import INTERLEAVES, PARTITIONS, parse
 from support import SHARED, expected, needs_shared, plain, random_jobs, slow
 
-UNROLLED = [
-    "all,unroll=2",
-    "nist,unroll=4",
+UNROLLED = ["all,unroll=2", "nist,unroll=4"]
+OTHER_UNROLLED = [
     *(f"compact,algorithms=128+80pq+Mac,unroll={unroll}" for unroll in (3, 6)),
     "compact,algorithms=Hash256+CXOF128,unroll=12",
 ]
@@ -35,7 +34,7 @@ HIGH_ORDER = [
     "leveled1,gadget,order=3,partition=4",
     "masked2,guards,algorithms=aead",
 ]
-ON_RTL = [*UNROLLED[:2], "all,partition=2", "nist,interleave=4", "leveled1,gadget", "masked1,guards"]
+ON_RTL = [*UNROLLED, "all,partition=2", "nist,interleave=4", "leveled1,gadget", "masked1,guards"]
 
 
 def check(engine, config, count, max_length):
@@ -47,12 +46,12 @@ def check(engine, config, count, max_length):
         assert plain(device.run(jobs)) == [expected(job) for job in jobs]
 
 
-@pytest.mark.parametrize("config", UNROLLED + SLICED + RINGS + MASKED + slow(HIGH_ORDER))
+@pytest.mark.parametrize("config", UNROLLED + OTHER_UNROLLED + SLICED + RINGS + MASKED + slow(HIGH_ORDER))
 def test_on_sim(config):
     check("sim", config, 56, 150)
 
 
-@pytest.mark.parametrize("config", ON_RTL + slow([*UNROLLED[2:], "all,partition=16"]))
+@pytest.mark.parametrize("config", ON_RTL + slow([*OTHER_UNROLLED, "all,partition=16"]))
 def test_on_rtl(config):
     check("rtl", config, 28, 50)
 

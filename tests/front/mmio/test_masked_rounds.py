@@ -8,13 +8,10 @@ from ascon_hls.leakage import evidence, probing
 from ascon_hls.leakage.peripheral import round_based, scenarios
 from ascon_hls.leakage.stimulus import Job
 from leakage import designs
+from support import slow
 
 MASKED, GUARDS = "mmio-masked1", "mmio-masked1,guards"
 DATAPATH, ROUND, COMPARATOR = "datapath/word/dom.hpp", "datapath/word/dom_round.hpp", "masking/word_comparator.hpp"
-
-
-def slow(value):
-    return pytest.param(value, marks=pytest.mark.slow)
 
 
 def decryption(config):
@@ -49,7 +46,7 @@ MUTANTS = {
 }
 
 
-@pytest.mark.parametrize("name", [*list(MUTANTS)[:1], *map(slow, list(MUTANTS)[1:])])
+@pytest.mark.parametrize("name", [*list(MUTANTS)[:1], *slow(list(MUTANTS)[1:])])
 def test_the_proof_catches_a_mutant(name):
     mentioned, change = MUTANTS[name]
     bench = designs.bench(MASKED, [change])

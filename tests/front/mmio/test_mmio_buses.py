@@ -3,20 +3,16 @@
 import pytest
 from ascon_hls.spec.fronts import MMIO
 from leakage import designs
-from support import icarus
+from support import icarus, slow
 
 APB, AXI_LITE = "mmio,algorithms=nist", "mmio,algorithms=nist,bus=axi-lite"
-
-
-def slow(value):
-    return pytest.param(value, marks=pytest.mark.slow)
 
 
 def failures(config, folder, **options):
     return icarus.failures(config, folder, "front.mmio.scenarios", {"MMIO_CONFIG": config}, **options)
 
 
-@pytest.mark.parametrize("config", [APB, AXI_LITE, *map(slow, [*MMIO.presets, "mmio-masked1,guards,bus=axi-lite"])])
+@pytest.mark.parametrize("config", [APB, AXI_LITE, *slow([*MMIO.presets, "mmio-masked1,guards,bus=axi-lite"])])
 def test_the_scenarios_pass(config, tmp_path):
     assert failures(config, tmp_path) == {}
 

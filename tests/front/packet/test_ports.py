@@ -16,11 +16,7 @@ OTHERS = (
 )
 
 
-def first_and_slow(first, *others):
-    return [first, *slow(others)]
-
-
-@pytest.mark.parametrize("config", ["packet", *first_and_slow("packet8", *OTHERS)])
+@pytest.mark.parametrize("config", ["packet", "packet8", *slow(OTHERS)])
 def test_the_scenarios_pass(config, tmp_path):
     assert simulator.failures(config, tmp_path) == {}
 
@@ -52,7 +48,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("name", first_and_slow(*FAULTS))
+@pytest.mark.parametrize("name", [*list(FAULTS)[:1], *slow(list(FAULTS)[1:])])
 def test_a_scenario_fails_on_a_fault_in_the_kernel(name, tmp_path):
     (scenario, complaint), (file, *change) = FAULTS[name]
     designs.patched_copy(tmp_path, [(f"front/packet/{file}", *change)])
