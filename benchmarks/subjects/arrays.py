@@ -216,7 +216,8 @@ def _times(arrays: Arrays) -> Table:
         f"Measured on {arrays.machine}: the wall time of one call on allocated arrays, less the time inside "
         f"the native model. A call has {arrays.packets:,} short packets or {arrays.full_size_packets:,} full-size "
         f"ones. It takes turns with its baseline, and the best of {ROUNDS} rounds counts. A board also spends time on "
-        "its DMA and its caches, which is not in these figures."
+        "its DMA and its caches, which is not in these figures. On a shared machine, times and ratios can change by "
+        "a factor of two between runs. The C++ call is timed in a process of its own."
     )
     return Table.of("array-calls", rows, source)
 
