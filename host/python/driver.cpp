@@ -135,6 +135,8 @@ void copy_rows(nb::handle into, nb::handle from, size_t count) {
         std::copy_n((*source)[i].data, std::min((*source)[i].size, (*target)[i].size), (*target)[i].data);
 }
 
+void wipe_buffer(nb::handle buffer) { host::wipe(View(buffer, View::Access::Write).bytes()); }
+
 }  // namespace
 
 void define_driver(nb::module_& module) {
@@ -175,6 +177,7 @@ void define_driver(nb::module_& module) {
         return open_driver(host::model_transport(std::move(model)), buffer_size, bus);
     });
     module.def("copy_rows", copy_rows);
+    module.attr("wipe") = nb::steal(PyInstanceMethod_New(nb::cpp_function(wipe_buffer).ptr()));
 }
 
 }  // namespace ascon::python

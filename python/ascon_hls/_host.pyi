@@ -56,6 +56,8 @@ def open_transport(transport: Transport, buffer_size: int, /) -> Driver:
 
 def open_model(library: _Path, stalls: Stalls, buffer_size: int, /) -> Driver: ...
 def copy_rows(into: Rows, rows: Rows, count: int, /) -> None: ...
+def wipe(buffer: bytearray, /) -> None:
+    """Zeroes it. In a class, this binds as a method does."""
 
 SEALED_MAGIC: bytes
 

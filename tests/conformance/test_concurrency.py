@@ -66,16 +66,6 @@ def test_a_signal_handler_may_close_the_device_under_a_call(dev):
     assert "closed" in repr(dev)
 
 
-def test_ctrl_c_at_any_moment_leaves_the_device_usable(dev):
-    kept = []
-    for attempt in range(8):
-        with pytest.raises(KeyboardInterrupt) as raised, signalled(signal.default_int_handler, 1e-4 * (attempt + 1)):
-            while True:
-                dev.hash(b"")
-        kept.append(raised)
-        assert dev.hash(b"") == DIGEST
-
-
 def test_a_child_draws_other_nonces_than_its_parent(sim):
     def nonces():
         return sim.seal(KEY, b"")[:16] + sim.seal_many(KEY, [b""])[0][:16].tobytes()

@@ -41,10 +41,20 @@ _FIELD_NAME = re.compile(r":[^:]*:")
 class _Copy(bytearray):
     """A job's own copy of a buffer, which is zeroed when it is dropped."""
 
-    def wipe(self) -> None:
-        self[:] = bytes(len(self))
+    wipe: ClassVar[Callable[[_Copy], None]]
+    __del__: ClassVar[Callable[[_Copy], None]]
 
-    __del__ = wipe
+    def __new__(cls, *_: object) -> _Copy:
+        _bind_wipe()
+        return super().__new__(cls)
+
+
+@functools.cache
+def _bind_wipe() -> None:
+    """A finalizer written in Python would drop a Ctrl-C, and then leave the copy as it is."""
+    from ascon_hls import _host  # The build tools work without it.
+
+    _Copy.wipe = _Copy.__del__ = _host.wipe
 
 
 _SETTLED = {bytes, _Copy, type(None)}

@@ -27,7 +27,8 @@ class _Left:
     at_end: bool
 
 
-_left: weakref.WeakKeyDictionary[Any, _Left] = weakref.WeakKeyDictionary()
+# A WeakKeyDictionary forgets a file in Python code, which would drop a Ctrl-C.
+_left: dict[weakref.ref[Any], _Left] = {}
 
 
 class Reader:
@@ -90,7 +91,7 @@ class Reader:
         if self._mark or not self._ended:
             self._mark = _Left(self._position(), self._ended)
             with contextlib.suppress(TypeError):  # Some objects cannot be referred to weakly.
-                _left[self._file] = self._mark
+                _left[weakref.ref(self._file, _left.pop)] = self._mark
         return piece
 
     def _wait_for(self, read: Callable[[], _Piece]) -> _Piece:
@@ -106,8 +107,8 @@ class Reader:
 
     def _as_it_was_left(self) -> _Left | None:
         with contextlib.suppress(TypeError, KeyError):
-            if _left[self._file].position == self._position():
-                return _left[self._file]
+            if (left := _left[weakref.ref(self._file)]).position == self._position():
+                return left
         return None
 
     def _position(self) -> int | None:

@@ -65,11 +65,11 @@ class Dma:
         self._await(lambda: not any(self._registers.read(base + _STATUS) & _HALTED for base in self._channels), "start")
         self._driver = DMA(self._description)
 
-    def receive(self, buffer: Any) -> None:
-        self._transfer(self._driver.recvchannel, buffer)
+    def receive(self, buffer: Any, start: int, size: int) -> None:
+        self._transfer(self._driver.recvchannel, buffer, start, size)
 
-    def send(self, buffer: Any) -> None:
-        self._transfer(self._driver.sendchannel, buffer)
+    def send(self, buffer: Any, start: int, size: int) -> None:
+        self._transfer(self._driver.sendchannel, buffer, start, size)
 
     def received_size(self) -> int:
         return int(self._registers.read(_RECEIVE + _LENGTH))
@@ -93,9 +93,9 @@ class Dma:
     def sending(self) -> bool:
         return not self._registers.read(_SEND + _STATUS) & _IDLE
 
-    def _transfer(self, channel: Any, buffer: Any) -> None:
+    def _transfer(self, channel: Any, buffer: Any, start: int, size: int) -> None:
         try:
-            channel.transfer(buffer)
+            channel.transfer(buffer, start, size)
         except RuntimeError as error:
             self.is_idle()  # Names the cause, if the status registers hold one.
             raise DeviceError(f"{self.name} refused a transfer: {error}") from error

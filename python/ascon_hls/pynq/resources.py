@@ -71,6 +71,8 @@ class Resources:
         # No dirty cache line may be left, or its write-back could land on top of a reply.
         buffer.fill(0)
         buffer.flush()
+        # The transport syncs each span itself. This keeps PYNQ's DMA driver from flushing the whole buffer again.
+        buffer.coherent = True
         return buffer
 
     def release(self) -> None:

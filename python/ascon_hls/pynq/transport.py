@@ -15,7 +15,7 @@ from ascon_hls.pynq.dma import Dma, poll
 from ascon_hls.pynq.lock import Claim
 from ascon_hls.pynq.resources import Resources
 
-#: A buffer, a start and a size.
+#: A buffer, a start and a size. A slice would not do: PYNQ gives each a finalizer, which would drop a Ctrl-C.
 Span = tuple[Any, int, int]
 
 _SMALLEST_BUFFERS = {"frames": 512, "packet": 1 << 14}
@@ -25,30 +25,17 @@ _RESET_SECONDS = 0.0002
 _KEY_SECONDS = 0.001
 
 
-def _view(span: Span) -> Any:
-    buffer, start, size = span
-    return buffer[start : start + size]
-
-
-def _synced(span: Span) -> Any:
-    """The span as a buffer that PYNQ's DMA driver will not flush again."""
-    view = _view(span)
-    view.coherent = True
-    return view
-
-
 def _sync(span: Span, *, to_device: bool) -> None:
-    view = _view(span)
-    if hasattr(view.bo, "sync"):
+    buffer, start, size = span
+    if hasattr(buffer.bo, "sync"):
         # From 3.1 on, PYNQ would sync the whole buffer for each transfer, and drop what the next one has written to it.
         from pyxrt import xclBOSyncDirection as Direction
 
         direction = Direction.XCL_BO_SYNC_BO_TO_DEVICE if to_device else Direction.XCL_BO_SYNC_BO_FROM_DEVICE
-        view.bo.sync(direction, len(view), view.offset)
-    elif to_device:
-        view.flush()
+        buffer.bo.sync(direction, size, buffer.offset + start)
     else:
-        view.invalidate()
+        sync = buffer.device.flush if to_device else buffer.device.invalidate
+        sync(buffer.bo, buffer.offset + start, buffer.virtual_address + start, size)
 
 
 class _Fabric:
@@ -110,13 +97,13 @@ class DmaTransport:
         # The outputs too: a dirty cache line could be written back on top of an answer.
         for span in spans.values():
             _sync(span, to_device=True)
-        fabric.data.receive(_synced(spans["output"]))
+        fabric.data.receive(*spans["output"])
         if "results" in spans:
-            fabric.records.receive(_synced(spans["results"]))
+            fabric.records.receive(*spans["results"])
         if "keys" in spans:
-            fabric.keys.send(_synced(spans["keys"]))
+            fabric.keys.send(*spans["keys"])
         if "input" in spans:
-            fabric.data.send(_synced(spans["input"]))
+            fabric.data.send(*spans["input"])
         self._descriptors_due = "descriptors" in spans
         poll(self._send_descriptors, _KEY_SECONDS)
 
@@ -167,7 +154,7 @@ class DmaTransport:
     def _send_descriptors(self) -> bool:
         """Whether they are on their way. The key DMA may still hold a few beats, but the core takes those first."""
         if self._descriptors_due and ("keys" not in self._spans or self._fabric.keys.is_idle()):
-            self._fabric.records.send(_synced(self._spans["descriptors"]))
+            self._fabric.records.send(*self._spans["descriptors"])
             self._descriptors_due = False
         return not self._descriptors_due
 
