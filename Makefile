@@ -5,6 +5,8 @@ include folders.mk
 BASE_PYTHON ?= python3
 PYTHON := $(VENV)/bin/python
 PYTEST_ARGS ?=
+# A test that hangs fails after ten minutes, and shows where each thread stood.
+PYTEST_DEADLINE := -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 
 # What the package needs to build, and what the tests need on top of that.
 BUILD_PACKAGES := g++ cmake ninja-build python3-dev python3-venv
@@ -67,7 +69,8 @@ test-quick: venv ## Run ruff, and test the API on the native models: a minute or
 	$(MAKE) test-main PYTEST_ARGS="$(QUICK_TESTS) -k 'not rtl and not pynq'"
 
 test-main: venv
-	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=loadgroup $(PYTEST_ARGS)
+	$(PYTHON) -m pytest --quiet --numprocesses=auto --maxprocesses=4 --dist=loadgroup --max-worker-restart=0 \
+		$(PYTEST_DEADLINE) $(PYTEST_ARGS)
 
 test-slow: packages venv ## Run the long tests: full leakage checks, 1 GiB files, installation, the cross build
 	@$(INSTALL_PACKAGES) $(SLOW_TEST_PACKAGES)

@@ -13,7 +13,7 @@ test-pynq: $(PYNQ_VERSIONS:%=test-pynq-%) ## Test the driver and the notebooks w
 
 $(PYNQ_VERSIONS:%=test-pynq-%): test-pynq-%: $(PYNQ_READY) wheel
 	$(PYNQ_UV) pip install --python $(BUILD)/pynq-$* --reinstall-package ascon-hls $(BUILD)/dist/*.whl
-	env -u PYTHONDONTWRITEBYTECODE -u XILINX_XRT $(BUILD)/pynq-$*/bin/python -m pytest $(PYNQ_TESTS) \
+	env -u PYTHONDONTWRITEBYTECODE -u XILINX_XRT $(BUILD)/pynq-$*/bin/python -m pytest $(PYTEST_DEADLINE) $(PYNQ_TESTS) \
 		$(if $(filter $(lastword $(PYNQ_VERSIONS)),$*),tests/conformance -k pynq) $(PYTEST_ARGS)
 
 NOTEBOOK_ENV := pynq-$(lastword $(PYNQ_VERSIONS))
