@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import functools
 import os
+import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -68,6 +69,8 @@ class Arrays(Record):
     full_size_ns: float
     memcpy_ns: float
     cpp_ns: float
+    #: Python's call, in turns with that one.
+    python_ns: float
     sealing_ns: float
     sealing_aesgcm_ns: float
 
@@ -113,6 +116,14 @@ def _sealing(device: ascon_hls.Device, count: int) -> Callable[[], float]:
     return functools.partial(_nanoseconds, call, count, device)
 
 
+def _cpp_nanoseconds(program: Path) -> float:
+    """One call in C++, right after an untimed one."""
+    cpp = _Cpp.model_validate_json(subprocess.check_output([program, "--once"]))
+    if (cpp.config, cpp.packets) != ("packet8", PACKETS):
+        raise Error(f"bench-packets ran {cpp.packets} packets on {cpp.config}, not {PACKETS} on packet8")
+    return 1e9 * cpp.host_seconds_per_packet[_SHORT]
+
+
 def _aesgcm_loop(count: int) -> Callable[[], float]:
     encrypt, packet = AESGCM(_KEY).encrypt, os.urandom(_SHORT)
     nonces = [number.to_bytes(12, "big") for number in range(count)]
@@ -134,13 +145,13 @@ def _short(config: str) -> Short:
 
 
 def run(options: argparse.Namespace) -> Arrays:
-    cpp = _Cpp.model_validate_json((options.build / "bench/packets.json").read_bytes())
-    if (cpp.config, cpp.packets) != ("packet8", PACKETS):
-        raise Error(f"bench-packets ran {cpp.packets} packets on {cpp.config}, not {PACKETS} on packet8")
+    in_cpp = functools.partial(_cpp_nanoseconds, options.build / "host/release/bench/bench-packets")
     short = [_short(config) for config in GOALS]
     with ascon_hls.open("sim", "packet8") as device:
         full_size, memcpy = _best([_encrypting(device, FULL_SIZE_PACKETS, _FULL), _memcpy(FULL_SIZE_PACKETS)])
         sealing, aesgcm = _best([_sealing(device, PACKETS), _aesgcm_loop(PACKETS)])
+        in_python = _encrypting(device, PACKETS, _SHORT)
+        cpp, _warming_up, python = _best([in_cpp, in_python, in_python])
     return Arrays(
         sealing_ns=sealing,
         sealing_aesgcm_ns=aesgcm,
@@ -150,12 +161,9 @@ def run(options: argparse.Namespace) -> Arrays:
         short=short,
         full_size_ns=full_size,
         memcpy_ns=memcpy,
-        cpp_ns=1e9 * cpp.host_seconds_per_packet[_SHORT],
+        cpp_ns=cpp,
+        python_ns=python,
     )
-
-
-def _python_ns(arrays: Arrays) -> float:
-    return next(short.host_ns for short in arrays.short if short.config == "packet8")
 
 
 def targets(arrays: Arrays) -> list[Target]:
@@ -175,7 +183,7 @@ def targets(arrays: Arrays) -> list[Target]:
             "packet8", "64 B, seal_many, times an AESGCM loop's packets per second", sealing, "at least", SEALING_GOAL
         ),
         Target("packet8", "1,536 B, time over that of one memcpy", arrays.full_size_ns / arrays.memcpy_ns, "under", 1),
-        Target("C++ host, packet8", "64 B, times Python's speed", _python_ns(arrays) / arrays.cpp_ns, "at least", 1),
+        Target("C++ host, packet8", "64 B, times Python's speed", arrays.python_ns / arrays.cpp_ns, "at least", 1),
     ]
     for s in arrays.short:
         found += [
@@ -210,14 +218,15 @@ def _times(arrays: Arrays) -> Table:
     rows += [
         row("seal_many", "packet8", _SHORT, arrays.sealing_ns, "a loop over AESGCM.encrypt", arrays.sealing_aesgcm_ns),
         row("encrypt_many", "packet8", _FULL, arrays.full_size_ns, "one memcpy of the payload", arrays.memcpy_ns),
-        row("encrypt_many in C++", "packet8", _SHORT, arrays.cpp_ns, "the Python host", _python_ns(arrays)),
+        row("encrypt_many in C++", "packet8", _SHORT, arrays.cpp_ns, "the Python host", arrays.python_ns),
     ]
     source = (
         f"Measured on {arrays.machine}: the wall time of one call on allocated arrays, less the time inside "
         f"the native model. A call has {arrays.packets:,} short packets or {arrays.full_size_packets:,} full-size "
         f"ones. It takes turns with its baseline, and the best of {ROUNDS} rounds counts. A board also spends time on "
         "its DMA and its caches, which is not in these figures. On a shared machine, times and ratios can change by "
-        "a factor of two between runs. The C++ call is timed in a process of its own."
+        "a factor of two between runs. The C++ call runs in a process of its own. It and its baseline each "
+        "follow an untimed call."
     )
     return Table.of("array-calls", rows, source)
 

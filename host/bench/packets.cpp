@@ -1,9 +1,12 @@
 // Times Device::encrypt_many on a packet engine, less the time inside its model. It prints JSON.
+// With --once it times a single call, so that a caller can take turns with it.
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdio>
 #include <cstring>
+#include <random>
+#include <string_view>
 
 #include "ascon/host.hpp"
 
@@ -13,22 +16,24 @@ using namespace ascon::host;
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t packets = 100'000;
-constexpr int runs = 7;
 
 // The best run, since a busy machine only ever adds time.
-double host_seconds_per_packet(Device& device, size_t count, size_t size) {
+double host_seconds_per_packet(Device& device, size_t count, size_t size, int runs) {
     const std::array<uint8_t, 16> key{1};
     std::vector<std::array<uint64_t, 2>> nonces(count);
     const MutableRows plain = device.allocate(count, size), sealed = device.allocate(count, size + 16);
+    std::mt19937_64 draw(std::random_device{}());
     for (size_t row = 0; row < count; ++row) {
-        nonces[row] = {row, 0};
+        nonces[row] = {draw(), draw()};
         std::memset(plain[row], static_cast<int>(row), size);
     }
+    const auto encrypt = [&] { device.encrypt_many(key, {nonces.data(), count, 16}, {}, plain, sealed); };
+    encrypt();
     double best = 1e9;
     for (int run = 0; run < runs; ++run) {
         const double core_before = device.core_seconds().value_or(0);
         const Clock::time_point start = Clock::now();
-        device.encrypt_many(key, {nonces.data(), count, 16}, {}, plain, sealed);
+        encrypt();
         const double call = std::chrono::duration<double>(Clock::now() - start).count();
         best = std::min(best, call - (device.core_seconds().value_or(0) - core_before));
     }
@@ -41,10 +46,13 @@ double host_seconds_per_packet(Device& device, size_t count, size_t size) {
 
 }  // namespace
 
-int main() try {
+int main(int count, char** arguments) try {
+    const bool once = count == 2 && std::string_view(arguments[1]) == "--once";
+    if (count > 1 && !once) throw Error("the only option is --once");
+    const int runs = once ? 1 : 7;
     Device device = Device::simulate(PACKET_MODEL);
-    const double small = host_seconds_per_packet(device, packets, 64);
-    const double large = host_seconds_per_packet(device, packets / 20, 1536);
+    const double small = host_seconds_per_packet(device, packets, 64, runs);
+    const double large = host_seconds_per_packet(device, packets / 20, 1536, runs);
     std::printf(R"({"config": "packet8", "packets": %zu, "host_seconds_per_packet": {"64": %g, "1536": %g}})"
                 "\n",
                 packets, small, large);

@@ -71,11 +71,13 @@ def test_a_core_gets_the_host_of_its_kind():
         ({}, {"memcpy_ns": 30}, ["1,536 B, time over that of one memcpy"]),
         ({}, {"sealing_ns": 11}, ["64 B, seal_many, times an AESGCM loop's packets per second"]),
         ({}, {"cpp_ns": 11}, ["64 B, times Python's speed"]),
+        ({}, {"python_ns": 9}, ["64 B, times Python's speed"]),
     ],
 )
 def test_each_target_of_the_array_calls_can_be_missed(short, other, missed, tmp_path):
     packet8 = {"config": "packet8", "host_ns": 10, "aesgcm_ns": 200, "tenth_ns": 10, "mb": 20, "tenth_mb": 2} | short
-    figures = {"full_size_ns": 30, "memcpy_ns": 31, "cpp_ns": 10, "sealing_ns": 10, "sealing_aesgcm_ns": 150} | other
+    figures = {"full_size_ns": 30, "memcpy_ns": 31, "sealing_ns": 10, "sealing_aesgcm_ns": 150}
+    figures |= {"cpp_ns": 10, "python_ns": 10} | other
     measured = arrays.Arrays(machine="made up", packets=100, full_size_packets=10, short=[packet8], **figures)
     assert [target.figure for target in arrays.targets(measured) if target.missed] == missed
     arrays.save(measured, tmp_path)
