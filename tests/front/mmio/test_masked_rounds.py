@@ -8,7 +8,7 @@ from ascon_hls.leakage import evidence, probing
 from ascon_hls.leakage.peripheral import round_based, scenarios
 from ascon_hls.leakage.stimulus import Job
 from leakage import designs
-from support import slow
+from support import slow_after_first
 
 MASKED, GUARDS = "mmio-masked1", "mmio-masked1,guards"
 DATAPATH, ROUND, COMPARATOR = "datapath/word/dom.hpp", "datapath/word/dom_round.hpp", "masking/word_comparator.hpp"
@@ -46,7 +46,7 @@ MUTANTS = {
 }
 
 
-@pytest.mark.parametrize("name", [*list(MUTANTS)[:1], *slow(list(MUTANTS)[1:])])
+@pytest.mark.parametrize("name", slow_after_first(MUTANTS))
 def test_the_proof_catches_a_mutant(name):
     mentioned, change = MUTANTS[name]
     bench = designs.bench(MASKED, [change])

@@ -12,7 +12,7 @@ from ascon_hls.leakage import evidence
 from ascon_hls.leakage.peripheral import scenarios
 from ascon_hls.toolchain import sources, tools
 from leakage import designs
-from support import oracle, slow
+from support import oracle, slow_after_first
 from support.random_jobs import random_jobs
 
 MASKED, THRESHOLD = "mmio-ti-serial", "datapath/word/ti_serial.hpp"
@@ -96,7 +96,7 @@ MUTANTS = {
 }
 
 
-@pytest.mark.parametrize("name", [*list(MUTANTS)[:1], *slow(list(MUTANTS)[1:])])
+@pytest.mark.parametrize("name", slow_after_first(MUTANTS))
 def test_the_rank_test_catches_a_mutant(name):
     scenario, mentioned, *changes = MUTANTS[name]
     bench = designs.bench(MASKED, [(THRESHOLD, *change) for change in changes])

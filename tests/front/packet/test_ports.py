@@ -3,7 +3,7 @@
 import pytest
 from front.packet import simulator
 from leakage import designs
-from support import slow
+from support import slow, slow_after_first
 
 OTHERS = (
     "packet,algorithms=nist,unroll=4,key_slots=5",
@@ -48,7 +48,7 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("name", [*list(FAULTS)[:1], *slow(list(FAULTS)[1:])])
+@pytest.mark.parametrize("name", slow_after_first(FAULTS))
 def test_a_scenario_fails_on_a_fault_in_the_kernel(name, tmp_path):
     (scenario, complaint), (file, *change) = FAULTS[name]
     designs.patched_copy(tmp_path, [(f"front/packet/{file}", *change)])
